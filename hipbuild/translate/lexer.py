@@ -88,6 +88,10 @@ class Source:
             end = start + len(name) + 1
             yield Token("name", name, start, end - 1)
 
+    def words(self) -> set[bytes]:
+        """Return the identifiers and numbers in the code."""
+        return set(self.code.translate(_WORDS_ONLY).split())
+
     def after(self, offset: int, stop: int | None = None) -> Iterator[Token]:
         """Yield the tokens from `offset` onwards, across lines and directives."""
         for match in _TOKEN.finditer(self.code, offset, len(self.code) if stop is None else stop):

@@ -2,8 +2,9 @@
 #pragma once
 
 // clang-format off: each header builds on those before it.
-#include <hipbuild/config.h>
 #include <hipbuild/compiler.h>
+#include <hipbuild/dialect/setup.h>
+#include <hipbuild/warp/setup.h>
 #include <cuda_runtime.h>
 // clang-format on
 

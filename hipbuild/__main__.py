@@ -1,0 +1,5 @@
+import sys
+
+from hipbuild.cli import main
+
+sys.exit(main())

@@ -1,0 +1,47 @@
+"""The `hipbuild` command. Each subcommand is a module with `configure` and `execute`."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import signal
+import sys
+from collections.abc import Sequence
+
+from hipbuild import __version__
+from hipbuild.errors import HipBuildError, did_you_mean, exit_status
+
+COMMANDS = {
+    "run": "run a build command with the stand-in CUDA toolkit",
+}
+
+
+def build_parser(only: str | None = None) -> argparse.ArgumentParser:
+    """Make the parser. With `only`, the other commands are listed but not imported."""
+    parser = argparse.ArgumentParser(
+        prog="hipbuild", description="Build unmodified CUDA extensions for AMD GPUs."
+    )
+    parser.add_argument("--version", action="version", version=f"hipbuild {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if only in (None, name):
+            module = importlib.import_module(f"hipbuild.cli.{name}")
+            module.configure(command)
+            command.set_defaults(execute=module.execute)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    def dispatch() -> int:
+        name = words[0] if words else ""
+        if name and not name.startswith("-") and name not in COMMANDS:
+            remedy = f"{did_you_mean(name, COMMANDS)}The commands are: {', '.join(COMMANDS)}."
+            raise HipBuildError(f"there is no command called {name}", remedy)
+        options = build_parser(name).parse_args(words)
+        return int(options.execute(options))
+
+    return exit_status(dispatch)

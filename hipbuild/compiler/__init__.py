@@ -1,0 +1,1 @@
+"""From a parsed nvcc command line to objects, libraries and programs."""

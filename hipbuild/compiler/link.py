@@ -1,0 +1,90 @@
+"""Linking with the host compiler, as nvcc does, with ROCm's libraries in place of CUDA's."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from hipbuild.compiler import flags
+from hipbuild.errors import HipBuildError
+from hipbuild.nvcc.request import Request
+from hipbuild.rocm.backend import MANIFEST
+from hipbuild.toolkit.libraries import LIBRARIES, UNAVAILABLE
+from hipbuild.toolkit.standin import Toolkit
+
+
+def command(toolkit: Toolkit, request: Request, items: Sequence[str], output: str) -> list[str]:
+    """Return the command that links `items`: objects, libraries and linker options, in order."""
+    runtime = [] if request.link_kind == "-r" else runtime_flags(toolkit)
+    return [
+        flags.host_compiler(request),
+        *request.host_flags,
+        *filter(None, [request.link_kind]),
+        *(f"-L{folder}" for folder in request.library_dirs if not is_cuda_folder(folder)),
+        # nvcc lets libraries come before the objects that need them.
+        "-Wl,--start-group",
+        *translate_items(toolkit, items),
+        *runtime,
+        "-Wl,--end-group",
+        *("-o", output),
+    ]
+
+
+def runtime_flags(toolkit: Toolkit) -> list[str]:
+    """Return what every program with GPU code links to."""
+    return [
+        *library(toolkit, "cudart"),
+        # clang's host code calls helpers for 16-bit floats that an older libgcc lacks.
+        *filter(None, [toolkit.compiler.builtins]),
+        *(word for path in toolkit.rocm.run_paths() for word in ("-Xlinker", f"-rpath={path}")),
+        *("-ldl", "-pthread"),
+    ]
+
+
+def translate_items(toolkit: Toolkit, items: Iterable[str]) -> Iterator[str]:
+    """Replace CUDA's libraries among a linker's arguments, and drop run paths to a toolkit."""
+    pending = list(items)[::-1]
+    while pending:
+        item = pending.pop()
+        named = re.fullmatch(r"-l([^:].*)|(?:-l:|.*/)lib([^/]+?)\.(?:a|so[.0-9]*)", item)
+        name = named and (named[1] or named[2])
+        if item == "-Xlinker" and pending:
+            yield from _linker_option(pending.pop(), pending)
+        elif name and (name in LIBRARIES or name in UNAVAILABLE):
+            yield from library(toolkit, name)
+        elif not is_cuda_folder(re.sub(r"^-Wl,(-rpath[,=]|-R,?)|^-L", "", item)):
+            yield item
+
+
+def _linker_option(option: str, pending: list[str]) -> list[str]:
+    if (
+        option == "-rpath"
+        and pending[-1:] == ["-Xlinker"]
+        and is_cuda_folder("".join(pending[-2:-1]))
+    ):
+        del pending[-2:]
+        return []
+    return [] if is_cuda_folder(option.removeprefix("-rpath=")) else ["-Xlinker", option]
+
+
+def library(toolkit: Toolkit, name: str) -> list[str]:
+    """Return the linker's arguments for one of CUDA's libraries."""
+    if name in UNAVAILABLE:
+        raise HipBuildError(f"the library {name} has no AMD equivalent", UNAVAILABLE[name])
+    rocm_name, package, _ = LIBRARIES[name]
+    if rocm_name is None:
+        return []
+    if path := toolkit.rocm.library(rocm_name):
+        return [str(path)]
+    raise HipBuildError(
+        f"the library {name} needs ROCm's lib{rocm_name}, which is not in {toolkit.rocm.root}",
+        f"Install {package}.",
+    )
+
+
+def is_cuda_folder(folder: str) -> bool:
+    """Whether a folder holds the libraries of a stand-in, or of NVIDIA's toolkit and nothing else."""
+    root = os.path.dirname(os.path.normpath(folder).removesuffix("/stubs"))
+    is_nvidia = os.path.isdir(os.path.join(root, "nvvm")) and "cuda" in os.path.basename(root)
+    return os.path.isdir(folder) and (is_nvidia or os.path.exists(os.path.join(root, MANIFEST)))

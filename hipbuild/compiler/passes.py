@@ -1,0 +1,145 @@
+"""Running one compilation as its separate passes.
+
+clang compiles a file once for each target and once for the host, one after another. Running those
+commands here lets targets compile in parallel, each with its own precompiled header and depfile.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from hipbuild import files, process
+from hipbuild.errors import ToolFailed, say
+from hipbuild.toolkit.standin import Toolkit
+
+HOST = "host"
+
+_ARGUMENT = r' "((?:[^"\\]|\\.)*)"'
+_ACTIONS = ("-c", "-emit-obj", "-emit-llvm", "-emit-llvm-bc")
+_TALLY = re.compile(r"^\d+ (warning|error)s? (and .* )?generated.*\n", re.MULTILINE)
+
+
+class Step(NamedTuple):
+    """One command. A pass that reads the source has a `name`: its target, or `HOST`."""
+
+    name: str
+    command: list[str]
+
+    @property
+    def is_frontend(self) -> bool:
+        """Whether it takes the options of `clang -cc1`, and not those of gcc."""
+        return self.command[1] == "-cc1"
+
+    def plus(self, *options: str) -> Step:
+        return self._replace(command=[*self.command, *options])
+
+    def listing_headers(self, depfile: Path) -> Step:
+        if self.is_frontend:
+            return self.plus("-dependency-file", str(depfile), "-MT", "object", "-sys-header-deps")
+        return self.plus("-MD", "-MF", str(depfile), "-MT", "object")
+
+    def doing(self, action: Sequence[str], output: Path) -> Step:
+        """Return the pass with another action and output."""
+        command = [word for word in self.command if word not in _ACTIONS]
+        command[command.index("-o") + 1] = str(output)
+        return Step(self.name, [*command, *action])
+
+
+class Outcome(NamedTuple):
+    status: int
+    messages: str
+
+    def report(self, what: str) -> None:
+        if self.messages:
+            say(self.messages.rstrip("\n"))
+        if self.status < 0:
+            say(f"hipbuild: error: the compiler was killed by signal {-self.status} in {what}")
+        if self.status:
+            raise ToolFailed(f"{what} does not compile", self.status)
+
+
+def plan(command: Sequence[str], by_clang: bool, scratch: Path) -> list[Step]:
+    """Return the steps of a command that compiles one file, and whose `-o` is a separate word."""
+    colour = ["-fdiagnostics-color"] if sys.stderr.isatty() else []
+    if not by_clang:
+        return [Step(HOST, [*command, *colour])]
+    environment = {**os.environ, "TMPDIR": str(scratch)}
+    status, listing = process.capture([*command, *colour, "-###"], env=environment)
+    errors = re.findall(r"^\S+ .*error: .*\n", listing, re.MULTILINE)
+    Outcome(status or bool(errors), "".join(errors)).report(command[-1])
+    steps = []
+    for line in re.finditer(rf"^(?:{_ARGUMENT})+$", listing, re.MULTILINE | re.DOTALL):
+        words = [
+            re.sub(r"\\(.)", r"\1", word) for word in re.findall(_ARGUMENT, line[0], re.DOTALL)
+        ]
+        steps.append(Step(_pass_name(words), words))
+        # Older versions of clang keep a target's files in a folder that they would have made.
+        for folder in re.findall(rf"{re.escape(str(scratch))}/[^/\0]+(?=/)", "\0".join(words)):
+            os.makedirs(folder, exist_ok=True)
+    return steps
+
+
+def _pass_name(words: list[str]) -> str:
+    if words[1] != "-cc1" or words[words.index("-x") + 1] != "hip":
+        return ""
+    if "-fcuda-is-device" not in words:
+        return HOST
+    features = re.findall(r"\0([+-](?:xnack|sramecc))(?=\0)", "\0".join(words))
+    return words[words.index("-target-cpu") + 1] + "".join(features)
+
+
+def run(toolkit: Toolkit, steps: Sequence[Step], verbose: bool, host_waits: bool = True) -> Outcome:
+    """Run the passes side by side where cores are free, and then the other steps.
+
+    The host pass of an object waits, because it embeds the device code.
+    """
+    early = [step for step in steps if step.name and not (step.name == HOST and host_waits)]
+    messages: dict[str, None] = {}
+    with _cores(toolkit, max(1, len(early))) as width:
+        batches = [early[first : first + width] for first in range(0, len(early), width)]
+        batches += [[step] for step in steps if step not in early]
+        for batch in batches:
+            for status, text in _run_together(batch, verbose):
+                # Every pass reads the same source, and mostly has the same to say about it.
+                if status:
+                    messages.clear()
+                messages[_TALLY.sub("", text)] = None
+                if status:
+                    return Outcome(status, "".join(messages))
+    return Outcome(0, "".join(messages))
+
+
+def _run_together(steps: Sequence[Step], verbose: bool) -> list[tuple[int, str]]:
+    with ExitStack() as stack:
+        running = []
+        for step in steps:
+            if verbose:
+                say(f"+ {shlex.join(step.command)}")
+            log = stack.enter_context(open(os.memfd_create("messages"), "w+b"))
+            child = stack.enter_context(process.start(step.command, stdout=log, stderr=log))
+            running.append((child, log))
+        results = []
+        for child, log in running:
+            child.wait()
+            log.seek(0)
+            results.append((child.returncode, log.read().decode(errors="replace")))
+        return results
+
+
+@contextmanager
+def _cores(toolkit: Toolkit, wanted: int) -> Iterator[int]:
+    """Claim up to `wanted` of the job slots that all of this user's builds share; at least one."""
+    claimed = 0
+    with ExitStack() as stack:
+        for slot in range(toolkit.settings.jobs or process.default_jobs()):
+            if claimed < wanted:
+                lock = files.locked(toolkit.cache.root / f"slot-{slot}", wait=False)
+                claimed += stack.enter_context(lock)
+        yield max(1, claimed)

@@ -1,0 +1,265 @@
+"""Precompiled headers: made when they will pay, and used only where they change nothing.
+
+A file can use one for any leading part of its preamble. Each is kept with the facts that say
+whether it fits a file: what it read, and every identifier in that. A macro that none of its files
+mentions cannot affect it, so extensions that differ only in such macros share it.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from hipbuild import cache, files
+from hipbuild.compiler import passes
+from hipbuild.compiler.passes import Step
+from hipbuild.compiler.unit import Unit, flatten
+from hipbuild.shadow import depfile, preamble
+from hipbuild.shadow.preamble import Header
+from hipbuild.translate.lexer import Source
+
+# Roughly what a header costs to read, where the prelude of a .cu file costs 1.
+_COSTS = [
+    (20, r"torch/(extension|torch|all|python)\.h"),
+    (12, r"torch/script\.h|ATen/ATen\.h"),
+    (5, r"(torch|ATen)/.*"),
+    (2, r"(c10|pybind11|nanobind|thrust|cub|Eigen)/.*"),
+    (0.1, r".*"),
+]
+_FACTS, _HEADER = "facts", "preamble.h"
+
+
+class Precompiled(NamedTuple):
+    folder: Path
+    inputs: list[str]
+
+    @property
+    def header(self) -> str:
+        """The text that it was made from. gcc finds the compiled form beside it."""
+        return str(self.folder / _HEADER)
+
+    def applied_to(self, step: Step) -> Step:
+        if step.name and step.is_frontend:
+            return step.plus("-include-pch", str(_product(self.folder, step)))
+        return step
+
+
+class _Facts(NamedTuple):
+    macros: list[str]
+    folders: list[tuple[str, str, str]]
+    stamps: dict[str, list[int]]
+    # Names between line breaks: all those in its files, and the macros that it defines or removes.
+    words: bytes
+    touched: bytes
+    sizes: dict[str, int]
+
+
+class _Candidate(NamedTuple):
+    """A leading part of a file's preamble."""
+
+    headers: Sequence[Header]
+    key: str
+    cost: float
+
+
+def announce(unit: Unit) -> None:
+    """Note that a file is going to be compiled, which counts towards precompiling its headers."""
+    for candidate in _candidates(unit):
+        _count_users(unit, candidate)
+
+
+def obtain(unit: Unit, overlay: Sequence[str], scratch: Path) -> Precompiled | None:
+    candidates = _candidates(unit)
+    users = [_count_users(unit, candidate) for candidate in candidates]
+    # Making one costs somewhat more than one compilation, and that must be won back.
+    gains = [
+        (count - (1.3 if c.cost > 4 else 2)) * c.cost
+        for c, count in zip(candidates, users, strict=True)
+    ]
+    best = candidates[gains.index(max(gains))] if gains and max(gains) > 0 else None
+    for candidate in reversed(candidates):
+        if best and candidate.cost * 1.5 < best.cost:
+            break
+        if found := _find(unit, candidate):
+            return found
+    if not best:
+        return None
+    with suppress(OSError), files.locked(_home(unit, best) / "lock"):
+        return _find(unit, best) or _make(unit, best, overlay, scratch)
+    return None
+
+
+def _candidates(unit: Unit) -> list[_Candidate]:
+    if not unit.toolkit.settings.pch or unit.language == "c" or unit.request.quote_dirs:
+        return []
+    defined = {os.fsencode(_name(macro)): macro[1] == "D" for macro in unit.macros}
+    names = {name for name, is_defined in defined.items() if is_defined}
+    headers = preamble.read(unit.closure, unit.source.path, unit.request.pre_includes, names)
+    options = [option for option in unit.options if not option.startswith("-fdebug-prefix-map=")]
+    key = files.digest(
+        str(unit.toolkit.root), unit.toolkit.digest, unit.compiler_identity, options, unit.prelude
+    )
+    candidates = [_Candidate([], key, 1)] if unit.is_translated else []
+    costs = [float(unit.is_translated)]
+    for count, header in enumerate(headers, 1):
+        costs.append(next(cost for cost, pattern in _COSTS if re.fullmatch(pattern, header.name)))
+        key = files.digest(key, header.name)
+        # Heavy headers mostly read the same files, so their costs hardly add up.
+        if max(costs) > 1:
+            candidates.append(_Candidate(headers[:count], key, max(costs) + sum(costs) / 10))
+    return candidates
+
+
+def _home(unit: Unit, candidate: _Candidate) -> Path:
+    return unit.toolkit.cache.entry("precompiled", candidate.key)
+
+
+def _count_users(unit: Unit, candidate: _Candidate) -> int:
+    """Add a file to those that could use a header, and return their number."""
+    store = unit.toolkit.cache
+    users = store.load("preambles", candidate.key) or set()
+    user = files.digest(unit.closure.files[unit.source.path].digest, unit.request.macros)
+    if user not in users and len(users) < 100:
+        store.save("preambles", candidate.key, users | {user})
+    return len(users | {user})
+
+
+def _find(unit: Unit, candidate: _Candidate) -> Precompiled | None:
+    for path in _home(unit, candidate).glob(f"*/{_FACTS}"):
+        if (record := cache.read_record(path)) and _describes(facts := _Facts(*record), unit):
+            whole = facts.sizes and facts.sizes == _sizes(path.parent)
+            if whole and _is_current(facts) and _can_be_hoisted(facts, unit, candidate):
+                return Precompiled(path.parent, list(facts.stamps))
+    return None
+
+
+def _describes(facts: _Facts, unit: Unit) -> bool:
+    """Whether the file's macros and search path lead to the same headers and the same meaning."""
+    return facts.macros == _relevant_macros(
+        unit, facts.words
+    ) and facts.folders == _relevant_folders(unit, list(facts.stamps))
+
+
+def _is_current(facts: _Facts) -> bool:
+    return all(files.stamp(path) == stamp for path, stamp in facts.stamps.items())
+
+
+def _can_be_hoisted(facts: _Facts, unit: Unit, candidate: _Candidate) -> bool:
+    if not candidate.headers:
+        return True
+    last = candidate.headers[-1]
+    return not any(b"\n%s\n" % name in facts.words for name in last.changed) and not any(
+        b"\n%s\n" % name in facts.touched for name in last.tested
+    )
+
+
+def _relevant_macros(unit: Unit, words: bytes) -> list[str]:
+    """Return the macros that the headers mention, and those which their values mention."""
+    chosen = {macro for macro in unit.macros if b"\n%s\n" % os.fsencode(_name(macro)) in words}
+    for _ in unit.macros:
+        used = {word for macro in chosen for word in re.findall(r"\w+", macro[2:])}
+        chosen = {macro for macro in unit.macros if _name(macro) in used}
+    return sorted((macro for macro in unit.macros if macro in chosen), key=_name)
+
+
+def _relevant_folders(unit: Unit, inputs: Sequence[str]) -> list[tuple[str, str, str]]:
+    """Return the folders that the headers come from, or that could hide one of them."""
+    search = unit.closure.search
+    own = [*map(os.path.abspath, unit.overrides)]
+    own += (path for path in map(os.path.abspath, inputs) if not search.is_foreign(path))
+    folders = [(option, path, os.path.abspath(path)) for option, path in unit.folders]
+    kept = [
+        folder
+        for folder in folders
+        if search.is_foreign(folder[2]) or any(files.is_under(path, folder[2]) for path in own)
+    ]
+    return kept + [("", path, os.path.abspath(path)) for path in unit.overrides]
+
+
+def _make(
+    unit: Unit, candidate: _Candidate, overlay: Sequence[str], scratch: Path
+) -> Precompiled | None:
+    for path in _home(unit, candidate).glob(f"*/{_FACTS}"):
+        record = cache.read_record(path)
+        facts = record and _Facts(*record)
+        if (
+            not facts
+            or not _is_current(facts)
+            or (facts.sizes and facts.sizes != _sizes(path.parent))
+        ):
+            shutil.rmtree(path.parent, ignore_errors=True)
+        elif _describes(facts, unit):
+            return None  # It has been tried: it does not compile, or does not fit this file.
+    folder = _home(unit, candidate) / os.urandom(6).hex()
+    lines = [f"#include <hipbuild/{os.path.basename(path)}>\n" for path in unit.prelude]
+    lines += (f"#include <{header.name}>\n" for header in candidate.headers)
+    files.write(folder / _HEADER, os.fsencode("".join(lines)))
+
+    def plan(macros: Sequence[str], folders: Sequence[tuple[str, str]]) -> list[Step]:
+        language = "hip" if unit.by_clang else "c++-header"
+        command = [*unit.options, *macros, *flatten(folders), *unit.path_maps, *overlay]
+        command += "-c", "-x", language, str(folder / _HEADER), "-o", str(scratch / "unused")
+        return [step for step in passes.plan(command, unit.by_clang, scratch) if step.name]
+
+    facts = _survey(unit, plan(unit.macros, unit.folders), scratch)
+    if facts and _can_be_hoisted(facts, unit, candidate):
+        steps = plan(facts.macros, [(option, path) for option, path, _ in facts.folders if option])
+        action = ["-emit-pch", "-fpch-instantiate-templates", "-fno-pch-timestamp"]
+        steps = [s.doing(action if s.is_frontend else ["-c"], _product(folder, s)) for s in steps]
+        status = passes.run(unit.toolkit, steps, unit.request.verbose, host_waits=False).status
+        facts = facts._replace(sizes={} if status else _sizes(folder))
+    if not facts:
+        shutil.rmtree(folder)
+        return None
+    cache.write_record(folder / _FACTS, tuple(facts))
+    return _find(unit, candidate)
+
+
+def _survey(unit: Unit, steps: Sequence[Step], scratch: Path) -> _Facts | None:
+    """Preprocess the headers to learn which files they read and which macros they touch."""
+    outputs = [scratch / f"{step.name}.ii" for step in steps]
+    steps = [
+        step.doing(["-E", "-dD"], output).listing_headers(output.with_suffix(".list"))
+        for step, output in zip(steps, outputs, strict=True)
+    ]
+    if passes.run(unit.toolkit, steps, unit.request.verbose, host_waits=False).status:
+        return None
+    inputs = {p: None for out in outputs for p in depfile.read(out.with_suffix(".list"))[1:]}
+    stamps = {path: files.stamp(path) for path in inputs}
+    given = {os.fsencode(_name(macro)) for macro in unit.macros}
+    touched = {
+        name
+        for output in outputs
+        for verb, name in re.findall(rb"\n#(define|undef) (\w+)", output.read_bytes())
+        if verb == b"undef" or name not in given
+    }
+    names: set[bytes] = set()
+    for path in inputs:
+        names |= Source(Path(path).read_bytes()).words()
+    for text in (text for path, text in unit.closure.changed().items() if path in inputs):
+        names |= Source(text).words()
+    # The command line can also redefine or remove one of the compiler's own macros.
+    words = _lines(names | touched)
+    macros, folders = _relevant_macros(unit, words), _relevant_folders(unit, list(inputs))
+    return _Facts(macros, folders, stamps, words, _lines(touched), {})
+
+
+def _product(folder: Path, step: Step) -> Path:
+    return folder / (f"{step.name}.pch" if step.is_frontend else f"{_HEADER}.gch")
+
+
+def _sizes(folder: Path) -> dict[str, int]:
+    return {path.name: path.stat().st_size for path in folder.iterdir() if path.name != _FACTS}
+
+
+def _name(macro: str) -> str:
+    return re.split(r"[=(]", macro[2:])[0]
+
+
+def _lines(names: set[bytes]) -> bytes:
+    return b"\n%s\n" % b"\n".join(sorted(names))

@@ -1,0 +1,56 @@
+"""Describing a compilation so that the same one, in another folder or elsewhere, looks the same."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from hipbuild import files
+from hipbuild.cache import Cache
+
+COMPILER_VARIABLES = (
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "CCC_OVERRIDE_OPTIONS",
+    "COMPILER_PATH",
+    "GCC_EXEC_PREFIX",
+)
+
+# Folders that are deleted after a build, and the name that each gets in objects. Any other path
+# stays as it was given, because `__FILE__` and a debugger must still find the file.
+_TEMPORARY = {
+    ".": r"pip-(?:install|wheel)-[^/]+/[^/]+|pip-req-build-[^/]+|build-via-sdist-[^/]+",
+    "build-env": r"(?:pip-)?build-env-[^/]+|builds-v\d+/\.tmp[^/]+",
+    "build": r"pip-work-[^/]+/tmp[^/]+",
+}
+
+
+def temporary_folders(paths: Iterable[str]) -> dict[str, str]:
+    """Return the temporary folders that hold some paths, each with its lasting name."""
+    return {
+        match[0]: name
+        for path in paths
+        for name, pattern in _TEMPORARY.items()
+        if (match := re.match(rf"/(?:.*/)?(?:{pattern})(?=/|$)", path))
+    }
+
+
+def spelling(word: str, places: Mapping[str, str]) -> str:
+    """Respell a path. Any other word, such as a macro, reaches the object as it is."""
+    for path, name in places.items():
+        if files.is_under(word, path):
+            return f"<{name}>{word[len(path) :]}"
+    return word
+
+
+def program_digest(cache: Cache, program: str) -> str:
+    """Digest a compiler's content, since its date differs from one machine to the next."""
+    name = files.digest(os.path.realpath(program), files.stamp(program))
+    digest = cache.load("compilers", name)
+    if not digest:
+        digest = files.digest(Path(program).read_bytes())
+        cache.save("compilers", name, digest)
+    return str(digest)

@@ -1,0 +1,202 @@
+"""One source file, with everything decided about how to compile it."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from hipbuild import files
+from hipbuild.compiler import flags, notices, portable
+from hipbuild.nvcc.request import Request, SourceFile
+from hipbuild.shadow import search
+from hipbuild.shadow.closure import Closure
+from hipbuild.shadow.search import Folder, SearchPath
+from hipbuild.shadow.store import Store
+from hipbuild.toolkit.standin import Toolkit
+
+# ROCm's forms of these can be read only in HIP mode, even by a file with no device code.
+_NEED_HIP_MODE = (b"thrust/", b"cub/")
+
+
+class Unit:
+    def __init__(
+        self, toolkit: Toolkit, request: Request, source: SourceFile, store: Store | None = None
+    ) -> None:
+        self.toolkit = toolkit
+        self.request = request
+        self.source = source
+        #: Pairs of an option, such as -I, and a folder.
+        self.folders = self._folders()
+        self.closure = Closure(
+            store or toolkit.store(), self._search_path(), toolkit.settings.exclude
+        )
+        for name in request.pre_includes:
+            self.closure.add_pre_include(name)
+        self.closure.add_source(source.path)
+        self.overrides = self.closure.search.overrides(toolkit.compiler.system_folders)
+        self.closure.add_missed(self.overrides)
+        self.by_clang = source.has_device_code or (
+            source.language == "c++"
+            and not request.no_toolkit
+            and any(name.startswith(_NEED_HIP_MODE) for name in self.closure.foreign_names)
+        )
+
+    @cached_property
+    def options(self) -> list[str]:
+        """The compiler and its options, less macros and paths."""
+        if not self.by_clang:
+            return flags.for_host(self.request, self.source.language)
+        options = flags.for_clang(self.toolkit, self.request, self.source.language == "cu")
+        return options if self.source.has_device_code else [*options, "--cuda-host-only"]
+
+    @cached_property
+    def macros(self) -> list[str]:
+        macros = flags.macros(self.request)
+        if self.by_clang and flags.uses_openmp(self.request):
+            macros.append("-D_OPENMP=201511")
+        if self.is_cuda:
+            warp = self.request.warp or notices.choose_warp(self.toolkit, [self], self.source.path)
+            macros.append(f"-DHIPBUILD_WARP_NATIVE={int(warp == 'native')}")
+            if warp == "native" and all(re.match(r"gfx1\d", a) for a in self.toolkit.settings.arch):
+                macros.append("-DHIPBUILD_HOST_WAVE_SIZE=32")
+        return macros
+
+    @property
+    def is_cuda(self) -> bool:
+        """Whether the file gets the toolkit. A .hip file is compiled as hipcc would compile it."""
+        return self.source.language != "hip" and not self.request.no_toolkit
+
+    @property
+    def is_translated(self) -> bool:
+        return self.source.language == "cu"
+
+    @property
+    def language(self) -> str:
+        return "hip" if self.by_clang else self.source.language
+
+    @property
+    def prelude(self) -> list[str]:
+        if not self.is_cuda:
+            return []
+        return [f"{self.toolkit.include}/hipbuild/{'' if self.is_translated else 'host_'}prelude.h"]
+
+    def command(self, prelude: Sequence[str] | None = None) -> list[str]:
+        """Return the command that reads the file, without an action or an output."""
+        pre_includes = [*(self.prelude if prelude is None else prelude)]
+        if self.is_translated and any(
+            b"hipbuild::ptx" in t for t in self.closure.changed().values()
+        ):
+            pre_includes.append(f"{self.toolkit.include}/hipbuild/ptx.h")
+        return [
+            *self.options,
+            *self.macros,
+            *flatten(self.folders),
+            *flatten(("-include", name) for name in (*pre_includes, *self.request.pre_includes)),
+            *self.path_maps,
+            *("-x", self.language, _as_operand(self.source.path)),
+        ]
+
+    @cached_property
+    def path_maps(self) -> list[str]:
+        """Options that keep the toolkit's path and pip's temporary ones out of the object."""
+        names = self._places.items()
+        return [f"-ffile-prefix-map={path}={name}" for path, name in names if "=" not in path]
+
+    def digest(self) -> str:
+        """Stand for every input except system headers, alike in any of pip's temporary folders."""
+        has_debug_info = any(re.match(r"-g(?!0|pu)", option) for option in self.options)
+        here = f"-fdebug-prefix-map={os.getcwd()}=."
+        words = [word for word in self.command() if word != here and word not in self.path_maps]
+        words += self.closure.files
+        if has_debug_info and here not in self.options:
+            words.append(os.getcwd())
+        return files.digest(
+            self.toolkit.digest,
+            [portable.spelling(word, self._places) for word in words],
+            [file.digest for file in self.closure.files.values()],
+            self.compiler_identity,
+        )
+
+    @cached_property
+    def compiler_identity(self) -> tuple[object, ...]:
+        """What the command does not say about the compiler that it runs."""
+        identity: list[object] = [os.environ.get(name) for name in portable.COMPILER_VARIABLES]
+        if not self.by_clang and (program := shutil.which(self.options[0])):
+            identity.append(portable.program_digest(self.toolkit.cache, program))
+        if any(option.endswith("=native") for option in self.options):
+            identity.append(re.findall(r"^(?:flags|Features).*", _cpu_info(), re.MULTILINE)[:1])
+        return tuple(identity)
+
+    def portable_output(self, output: str) -> str:
+        return portable.spelling(output, self._places)
+
+    @cached_property
+    def _places(self) -> dict[str, str]:
+        paths = [os.getcwd(), self.source.path, *(folder for _, folder in self.folders)]
+        return {**portable.temporary_folders(paths), str(self.toolkit.root): "cuda"}
+
+    def _folders(self) -> list[tuple[str, str]]:
+        request, toolkit = self.request, self.toolkit
+        own = [str(toolkit.include)] if self.is_cuda else []
+        if self.source.has_device_code and flags.uses_openmp(request):
+            own.append(f"{toolkit.include}/hipbuild/openmp")
+        if not toolkit.rocm.is_system and not request.no_toolkit:
+            own.append(str(toolkit.rocm.include))
+        return [
+            *(("-iquote", folder) for folder in request.quote_dirs),
+            *(("-I", folder) for folder in self._usable(request.include_dirs)),
+            *(("-isystem", folder) for folder in (*own, *self._usable(request.system_dirs))),
+        ]
+
+    def _usable(self, folders: Iterable[str]) -> list[str]:
+        """Leave out the folders whose headers would hide the toolkit's."""
+        standard = {str(self.toolkit.rocm.include.resolve()), "/usr/include"}
+        return [
+            folder
+            for folder in dict.fromkeys(folders)
+            if os.path.realpath(folder) not in standard
+            and not search.is_nvidia_toolkit(folder)
+            and not os.path.exists(os.path.join(folder, "hipbuild", "prelude.h"))
+        ]
+
+    def _search_path(self) -> SearchPath:
+        ours = (str(self.toolkit.include), str(self.toolkit.rocm.include))
+
+        def of(option: str, variable: str = "") -> list[Folder]:
+            paths = [path for kind, path in self.folders if kind == option]
+            paths += filter(None, os.environ.get(variable, "").split(":"))
+            return [
+                Folder(path, path.startswith(ours) or search.is_foreign(path)) for path in paths
+            ]
+
+        system = of(
+            "-isystem", "C_INCLUDE_PATH" if self.source.language == "c" else "CPLUS_INCLUDE_PATH"
+        )
+        system += [
+            Folder(path, True) for path in self.toolkit.compiler.system_folders if _is_private(path)
+        ]
+        # A folder given both ways keeps only its place among the system's.
+        system_paths = {os.path.realpath(folder.path) for folder in system}
+        plain = [f for f in of("-I", "CPATH") if os.path.realpath(f.path) not in system_paths]
+        return SearchPath(of("-iquote"), plain + system)
+
+
+def flatten(pairs: Iterable[tuple[str, str]]) -> list[str]:
+    return [word for pair in pairs for word in pair]
+
+
+def _is_private(folder: str) -> bool:
+    """Whether a folder that clang searches by default holds only a compiler's own headers."""
+    return "/c++/" in folder or "/clang/" in folder
+
+
+def _as_operand(path: str) -> str:
+    return f"./{path}" if path.startswith(("-", "@")) else path
+
+
+def _cpu_info() -> str:
+    return Path("/proc/cpuinfo").read_text()

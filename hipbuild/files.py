@@ -1,0 +1,88 @@
+"""Digests, locks, and writes that either happen whole or not at all."""
+
+from __future__ import annotations
+
+import fcntl
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from hipbuild.errors import HipBuildError
+
+MAX_SOURCE_SIZE = 256 * 1024**2
+
+
+def digest(*parts: object) -> str:
+    """Return a name for some values, which are bytes or have a stable `repr`."""
+    state = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else ascii(part).encode()
+        state.update(b"%d:" % len(data))
+        state.update(data)
+    return state.hexdigest()[:32]
+
+
+def stamp(path: str | Path) -> list[int]:
+    """Return what changes whenever a file is edited or replaced; nothing if it is missing."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return []
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to create, which takes the place of `path` if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{os.urandom(6).hex()}.partial")
+    try:
+        yield partial
+        os.replace(partial, path)
+    except OSError as error:
+        if error.filename in (None, str(partial)):
+            error.filename = str(path)
+        raise
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write(path: Path, data: bytes, mode: int = 0o666) -> None:
+    with replacing(path) as partial:
+        partial.touch(mode)
+        partial.write_bytes(data)
+
+
+def update(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """Write a file unless it already holds `data`, so that its dependents are not rebuilt."""
+    if path.is_symlink() or not path.is_file() or path.read_bytes() != data:
+        write(path, data, mode)
+
+
+def check_source_size(size: int, path: str) -> None:
+    if size > MAX_SOURCE_SIZE:
+        raise HipBuildError(
+            f"this file is larger than the limit of {MAX_SOURCE_SIZE >> 20} MiB for source files",
+            "Split it, or load its data at run time.",
+            place=path,
+        )
+
+
+def is_under(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+@contextmanager
+def locked(path: Path, *, shared: bool = False, wait: bool = True) -> Iterator[bool]:
+    """Hold a lock that dies with the process. Without `wait`, yield whether it was free."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a+") as file:
+        kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
+        try:
+            fcntl.flock(file, kind if wait else kind | fcntl.LOCK_NB)
+            held = True
+        except BlockingIOError:
+            held = False
+        yield held

@@ -1,0 +1,78 @@
+"""What the processes of one build tell each other: what was compiled, and what was said."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Literal
+
+from hipbuild import files
+from hipbuild.errors import say
+
+VARIABLE = "_HIPBUILD_JOURNAL"
+
+Event = Literal["compiled", "cached"]
+
+
+class Journal:
+    """Open for the length of a build. Its processes find it through `environment`."""
+
+    def __init__(self, folder: Path, is_outermost: bool) -> None:
+        self.is_outermost = is_outermost
+        self.environment = {VARIABLE: str(folder)}
+        self._log = folder / "events"
+        self._start = time.monotonic()
+        self._earlier = len(self._events())
+
+    def _events(self) -> list[str]:
+        return self._log.read_text().split() if self._log.exists() else []
+
+    def counts(self) -> Counter[str]:
+        return Counter(self._events()[self._earlier :])
+
+    def summary(self, targets: Sequence[str]) -> str:
+        counts = self.counts()
+        total = counts.total()
+        return (
+            f"hipbuild: built {total} file{'' if total == 1 else 's'} "
+            f"({counts['cached']} from the cache) for {', '.join(targets)} "
+            f"in {time.monotonic() - self._start:.1f} s"
+        )
+
+
+@contextmanager
+def opened() -> Iterator[Journal]:
+    """Start a journal, or join that of the build which this one is a part of."""
+    outer = _folder()
+    if outer and outer.is_dir():
+        yield Journal(outer, is_outermost=False)
+        return
+    with tempfile.TemporaryDirectory(prefix="hipbuild-", ignore_cleanup_errors=True) as folder:
+        yield Journal(Path(folder), is_outermost=True)
+
+
+def record(event: Event) -> None:
+    if folder := _folder():
+        with suppress(OSError), (folder / "events").open("a") as log:
+            log.write(event + "\n")
+
+
+def say_once(text: str, topic: str = "") -> None:
+    """Print a message, unless this build has already printed one on the same topic."""
+    if folder := _folder():
+        try:
+            (folder / files.digest(topic or text)).touch(exist_ok=False)
+        except FileExistsError:
+            return
+        except OSError:
+            pass  # The build that kept the journal has ended.
+    say(text)
+
+
+def _folder() -> Path | None:
+    return Path(os.environ[VARIABLE]) if os.environ.get(VARIABLE) else None

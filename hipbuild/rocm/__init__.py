@@ -1,0 +1,1 @@
+"""What this machine has: the ROCm installation, its compiler and the GPUs."""

@@ -1,0 +1,286 @@
+"""The one model of hipbuild's settings, and how they are read."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from hipbuild.errors import HipBuildError, diagnostic, did_you_mean, say
+
+_PREFIX = "HIPBUILD_"
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float | os.PathLike):
+        raise ValueError("a string")
+    return str(value)
+
+
+def _list(separators: str) -> Callable[[object], tuple[str, ...]]:
+    def parse(value: object) -> tuple[str, ...]:
+        items = value if isinstance(value, list | tuple) else [value]
+        pieces = (piece.strip() for item in items for piece in re.split(separators, _text(item)))
+        return tuple(dict.fromkeys(filter(None, pieces)))
+
+    return parse
+
+
+def _choice(*choices: str) -> Callable[[object], str]:
+    def parse(value: object) -> str:
+        if value not in choices:
+            raise ValueError(f"one of {', '.join(choices)}. {did_you_mean(str(value), choices)}")
+        return str(value)
+
+    return parse
+
+
+def _version(value: object) -> str:
+    if not re.fullmatch(r"[0-9]{1,2}\.[0-9]", _text(value)):
+        raise ValueError("a version with one dot, such as 8.0 or 12.4")
+    return str(value)
+
+
+def _count(value: object) -> int:
+    if not re.fullmatch(r"[1-9][0-9]*", _text(value)):
+        raise ValueError("a whole number from 1 up")
+    return int(str(value))
+
+
+def _size(value: object) -> int:
+    match = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) *([KMGT]?)(?:I?B)?", _text(value).upper())
+    if not match:
+        raise ValueError("a size such as 500M or 10G")
+    return int(float(match[1]) * 1024 ** " KMGT".index(match[2] or " "))
+
+
+def _switch(value: object) -> bool:
+    word = str(value).lower()
+    if word not in ("1", "on", "true", "yes", "0", "off", "false", "no"):
+        raise ValueError("on or off")
+    return word in ("1", "on", "true", "yes")
+
+
+def _renames(value: object) -> dict[str, str]:
+    if isinstance(value, Mapping):
+        pairs = {_text(old): _text(new) for old, new in value.items()}
+    else:
+        pairs = dict(item.partition("=")[::2] for item in _list(r"[;,\s]")(value))
+    if not all(name.isidentifier() for pair in pairs.items() for name in pair):
+        raise ValueError("pairs of identifiers, such as cudaFoo=hipFoo")
+    return pairs
+
+
+def _about(parse: Callable[[object], object], doc: str, *others: str) -> dict[str, Any]:
+    return {"parse": parse, "doc": doc, "others": others}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each field is an argument, a `HIPBUILD_*` variable and a key of `[tool.hipbuild]`."""
+
+    arch: tuple[str, ...] = field(
+        default=(),
+        metadata=_about(
+            _list(r"[;,\s]"),
+            "AMD GPU targets, such as `gfx942;gfx1100`, `gfx90a:xnack-` or `native`. "
+            "Default: the GPUs present.",
+            "PYTORCH_ROCM_ARCH",
+            "GPU_TARGETS",
+            "AMDGPU_TARGETS",
+        ),
+    )
+    backend: str = field(
+        default="auto",
+        metadata=_about(
+            _choice("auto", "rocm", "cuda"),
+            "`rocm`, `cuda` or `auto` (the default): torch's flavour for a torch extension, "
+            "else the GPU present, else ROCm if it is installed, else the real nvcc.",
+        ),
+    )
+    rocm_path: str = field(
+        default="",
+        metadata=_about(
+            _text,
+            "The folder that holds `bin/hipcc`. Default: `ROCM_PATH`, `ROCM_HOME`, `HIP_PATH`, "
+            "AMD's wheels, the `hipcc` on PATH, then `/opt/rocm*`.",
+        ),
+    )
+    warp: str = field(
+        default="auto",
+        metadata=_about(
+            _choice("auto", "cuda", "native"),
+            "`cuda` gives 32-lane warps on every GPU, `native` the hardware's width, and "
+            "`auto` (the default) decides from the source.",
+        ),
+    )
+    cuda_version: str = field(
+        default="12.4",
+        metadata=_about(_version, "The CUDA version that sources and builds see. Default: 12.4."),
+    )
+    compute_capability: str = field(
+        default="8.0",
+        metadata=_about(_version, "The capability behind `__CUDA_ARCH__`. Default: 8.0."),
+    )
+    exclude: tuple[str, ...] = field(
+        default=(),
+        metadata=_about(
+            _list(";"),
+            "Globs of files or folders to leave untranslated, relative to the project unless "
+            "they start with `*` or `/`. Separated by `;` in the variable.",
+        ),
+    )
+    rename: Mapping[str, str] = field(
+        default_factory=dict,
+        metadata=_about(
+            _renames, "Extra names to translate: a table, or `old=new;old2=new2` in the variable."
+        ),
+    )
+    cache_dir: str = field(
+        default="",
+        metadata=_about(_text, "Default: `hipbuild` under `XDG_CACHE_HOME` or `~/.cache`."),
+    )
+    cache_size: int = field(
+        default=10 * 1024**3,
+        metadata=_about(
+            _size, "Above this size, the least recently used entries are removed. Default: 10G."
+        ),
+    )
+    jobs: int = field(
+        default=0,
+        metadata=_about(
+            _count, "Compilers to run at once. Default: what cores and memory allow.", "MAX_JOBS"
+        ),
+    )
+    launcher: str = field(
+        default="auto",
+        metadata=_about(
+            _text,
+            "A command to put before the compiler, or `none`. Default: ccache if it is installed.",
+        ),
+    )
+    pch: bool = field(
+        default=True,
+        metadata=_about(_switch, "Precompile heavy shared headers. Default: on."),
+    )
+
+    def as_environment(self) -> dict[str, str]:
+        """Return the variables that make a nested build use what differs from the defaults."""
+        defaults = Settings()
+        variables = {}
+        for name, value in vars(self).items():
+            if value != getattr(defaults, name):
+                if isinstance(value, Mapping):
+                    value = tuple(f"{old}={new}" for old, new in value.items())
+                text = ";".join(value) if isinstance(value, tuple) else str(value)
+                variables[variable(name)] = text
+        return variables
+
+
+FIELDS = {setting.name: setting for setting in dataclasses.fields(Settings)}
+
+
+def variable(name: str) -> str:
+    return _PREFIX + name.upper()
+
+
+def key(name: str) -> str:
+    return name.replace("_", "-")
+
+
+def load(arguments: Mapping[str, object] | None = None, project: Path | None = None) -> Settings:
+    """Read the settings for the project in a folder, by default the current one."""
+    return load_with_origins(arguments, project)[0]
+
+
+def load_with_origins(
+    arguments: Mapping[str, object] | None = None, project: Path | None = None
+) -> tuple[Settings, dict[str, str]]:
+    """Return the settings, and where each one that is not a default came from."""
+    project = (project or Path.cwd()).absolute()
+    pyproject = project / "pyproject.toml"
+    given = _by_field(arguments or {}, "")
+    table = _by_field(_read_table(pyproject), str(pyproject))
+    _warn_of_mistyped_variables()
+    values, origins = {}, {}
+    for name, setting in FIELDS.items():
+        candidates = [
+            (f"the argument {key(name)}", given.get(name), Path.cwd()),
+            (variable(name), os.environ.get(variable(name)), Path.cwd()),
+            (f"{key(name)} in {pyproject}", table.get(name), project),
+            *((other, os.environ.get(other), project) for other in setting.metadata["others"]),
+        ]
+        for origin, value, folder in candidates:
+            if value is not None and value != "":
+                values[name] = _anchor(name, _parse(setting, value, origin), folder)
+                origins[name] = origin
+                break
+    return Settings(**values), origins
+
+
+def _parse(setting: dataclasses.Field[Any], value: object, origin: str) -> Any:
+    try:
+        return setting.metadata["parse"](value)
+    except ValueError as expected:
+        remedy = f"Expected {expected}".rstrip()
+        raise HipBuildError(f"{origin} cannot be {value!r}", remedy) from None
+
+
+def _anchor(name: str, value: Any, folder: Path) -> Any:
+    """Make paths absolute, so that they mean the same to builds in other folders."""
+    if name in ("rocm_path", "cache_dir"):
+        return os.path.abspath(folder / os.path.expanduser(value))
+    if name == "exclude":
+        literal = re.sub(r"[\[*?;]", "?", str(folder))
+        return tuple(
+            pattern if pattern[0] == "*" else os.path.normpath(os.path.join(literal, pattern))
+            for pattern in value
+        )
+    return value
+
+
+def _by_field(values: Mapping[str, object], place: str) -> dict[str, object]:
+    for name in values:
+        if name.replace("-", "_") not in FIELDS:
+            keys = [key(known) for known in FIELDS]
+            remedy = f"{did_you_mean(key(name), keys)}The settings are: {', '.join(keys)}."
+            raise HipBuildError(f"there is no setting called {name}", remedy, place=place)
+    return {name.replace("-", "_"): value for name, value in values.items()}
+
+
+def _read_table(pyproject: Path) -> Mapping[str, object]:
+    if not pyproject.is_file():
+        return {}
+    table = read_toml(pyproject).get("tool", {}).get("hipbuild", {})
+    if not isinstance(table, dict):
+        raise HipBuildError("tool.hipbuild is not a table", place=str(pyproject))
+    return table
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    import sys
+
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError as error:
+        cause, remedy = f"this file is not UTF-8 ({error})", "Save it as UTF-8, as TOML requires."
+    except tomllib.TOMLDecodeError as error:
+        cause, remedy = f"this file is not valid TOML: {error}", ""
+    raise HipBuildError(cause, remedy, place=str(path))
+
+
+def _warn_of_mistyped_variables() -> None:
+    known = [name.upper() for name in FIELDS]
+    for name in os.environ:
+        word = name.removeprefix(_PREFIX)
+        if word != name and word not in known and (hint := did_you_mean(word, known)):
+            hint = hint.replace("mean ", f"mean {_PREFIX}").rstrip()
+            say(diagnostic("", "warning", f"{name} is not a setting", hint))

@@ -1,0 +1,109 @@
+"""All the project's files that one source file may read."""
+
+from __future__ import annotations
+
+import fnmatch
+import os
+from collections.abc import Iterable, Iterator, Sequence
+
+from hipbuild.errors import HipBuildError, did_you_mean
+from hipbuild.shadow.search import Found, SearchPath
+from hipbuild.shadow.store import Store, Translated
+from hipbuild.translate.includes import Include
+from hipbuild.translate.rules import Finding
+
+# A file included through a link to its own folder has ever longer spellings.
+MAX_SPELLINGS = 16
+
+
+class Closure:
+    """Conditionals are not evaluated, so it errs on the side of holding too much."""
+
+    def __init__(self, store: Store, search: SearchPath, exclude: Sequence[str] = ()) -> None:
+        self.store = store
+        self.search = search
+        self.files: dict[str, Translated] = {}
+        self.foreign_names: set[bytes] = set()
+        self.has_computed_includes = False
+        self._exclude = exclude
+        self._visited: set[tuple[str, str, int]] = set()
+        self._spellings: dict[str, int] = {}
+        self._real_folders: dict[str, str] = {}
+
+    def add_source(self, path: str) -> None:
+        if not os.path.isfile(path):
+            raise missing_source(path)
+        self._walk(Found(path, -1))
+
+    def add_pre_include(self, name: str) -> None:
+        include = Include(os.fsencode(name), True, False, 0)
+        if found := self.search.resolve(include, Found("", -1)):
+            self._walk(found)
+
+    def add_missed(self, paths: Iterable[str]) -> list[str]:
+        """Take in the project's headers among those that a compiler read; return the new ones."""
+        known = {os.path.abspath(path) for path in self.files}
+        folders = [os.path.abspath(folder) + "/" for folder in self.search.own_folders()]
+        missed = []
+        for path in paths:
+            whole = os.path.abspath(path)
+            is_own = not whole.startswith("/usr/") or whole.startswith(tuple(folders))
+            if is_own and whole not in known and not self.search.is_foreign(whole):
+                missed.append(path)
+                self._walk(Found(path, -1))
+        return missed
+
+    def changed(self) -> dict[str, bytes]:
+        return {path: file.text for path, file in self.files.items() if file.text is not None}
+
+    def findings(self) -> Iterator[tuple[str, Finding]]:
+        for path, file in self.files.items():
+            for finding in file.findings:
+                yield path, finding
+
+    def _walk(self, root: Found) -> None:
+        pending = [root]
+        while pending:
+            current = pending.pop()
+            if not self._is_new(current):
+                continue
+            file = self.store.get(current.path)
+            if is_excluded(current.path, self._exclude):
+                file = file._replace(digest=f"-{file.digest}", text=None, findings=[])
+            self.files[current.path] = file
+            for include in reversed(file.includes):
+                if not include.name:
+                    self.has_computed_includes = True
+                elif found := self.search.resolve(include, current):
+                    pending.append(found)
+                else:
+                    self.foreign_names.add(include.name)
+
+    def _is_new(self, found: Found) -> bool:
+        """Visit a file once for each spelling that the overlay can tell apart."""
+        folder, name = os.path.split(found.path)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(folder)
+        real = os.path.join(self._real_folders[folder], name)
+        key = os.path.abspath(found.path), real, found.index
+        if key in self._visited or self._spellings.get(real, 0) >= MAX_SPELLINGS:
+            return False
+        self._visited.add(key)
+        self._spellings[real] = self._spellings.get(real, 0) + 1
+        return True
+
+
+def is_excluded(path: str, patterns: Sequence[str]) -> bool:
+    return any(
+        fnmatch.fnmatchcase(os.path.abspath(path), pattern + ending)
+        for pattern in patterns
+        for ending in ("", "/*")
+    )
+
+
+def missing_source(path: str) -> HipBuildError:
+    folder = os.path.dirname(path)
+    siblings = os.listdir(folder or ".") if os.path.isdir(folder or ".") else []
+    hint = did_you_mean(path, (os.path.join(folder, name) for name in siblings))
+    where = "" if os.path.isabs(path) else f"The path is taken from {os.getcwd()}."
+    return HipBuildError(f"the source file {path} does not exist", (hint + where).strip())

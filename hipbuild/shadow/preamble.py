@@ -1,0 +1,127 @@
+"""The library headers that a file starts with, which can be compiled ahead of it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
+
+from hipbuild.shadow.closure import Closure
+from hipbuild.shadow.search import Found
+from hipbuild.translate import includes
+from hipbuild.translate.includes import Include
+from hipbuild.translate.lexer import Directive, Source
+
+# Libraries that are found on the project's own search path, but are not edited along with it.
+_LIBRARIES = (b"pybind11/", b"nanobind/", b"numpy/", b"Eigen/")
+_TEST = re.compile(rb"\s*(!?)\s*defined\s*(?:\(\s*(\w+)\s*\)|(\w+))\s*")
+_MAX_DEPTH = 50
+
+
+class Header(NamedTuple):
+    """A header, and the conditions under which reading it earlier changes nothing.
+
+    Neither it nor those before it may mention a macro in `changed`, which the file defines or
+    undefines before this point; nor may they define or undefine one in `tested`.
+    """
+
+    name: str
+    changed: frozenset[bytes]
+    tested: frozenset[bytes]
+
+
+class _End(Exception):
+    """The first code, or the first directive whose effect is not certain."""
+
+
+def read(
+    closure: Closure, source: str, pre_includes: Sequence[str], defined: Container[bytes]
+) -> list[Header]:
+    """Follow a file and its own headers up to the first code. `defined` is the command line's."""
+    reader = _Reader(closure, defined)
+    try:
+        for name in pre_includes:
+            reader.include(Include(os.fsencode(name), True, False, 0), Found("", -1), 0)
+        reader.file(Found(source, -1), 0)
+    except _End:
+        pass
+    return reader.headers
+
+
+class _Reader:
+    def __init__(self, closure: Closure, defined: Container[bytes]) -> None:
+        self.headers: list[Header] = []
+        self._closure = closure
+        self._defined = defined
+        self._changed: dict[bytes, bool] = {}
+        self._tested: set[bytes] = set()
+        self._once: set[str] = set()
+
+    def include(self, include: Include, includer: Found, depth: int) -> None:
+        if not include.name or include.is_next or include.name.endswith((b".inc", b".def")):
+            raise _End
+        found = self._closure.search.resolve(include, includer)
+        name = os.fsdecode(include.name)
+        beside = os.path.join(os.path.dirname(includer.path), name)
+        is_library = (
+            not found or found.path.startswith("/usr/") or include.name.startswith(_LIBRARIES)
+        )
+        if found and not is_library:
+            self.file(found, depth + 1)
+        elif include.quoted and os.path.exists(beside):
+            raise _End
+        elif all(header.name != name for header in self.headers):
+            self.headers.append(Header(name, frozenset(self._changed), frozenset(self._tested)))
+
+    def file(self, found: Found, depth: int) -> None:
+        if depth > _MAX_DEPTH:
+            raise _End
+        if os.path.realpath(found.path) in self._once:
+            return
+        with open(found.path, "rb") as file:
+            source = Source(file.read())
+        for line in self._live_directives(source):
+            word = next(source.after(line.body, line.end), None)
+            if line.name == b"include":
+                self.include(includes.read(source, line.body, line.end), found, depth)
+            elif word and line.name in (b"define", b"undef"):
+                self._changed[word.text] = line.name == b"define"
+            elif word and (line.name, word.text) == (b"pragma", b"once"):
+                self._once.add(os.path.realpath(found.path))
+            else:
+                raise _End
+
+    def _live_directives(self, source: Source) -> Iterator[Directive]:
+        # For each open conditional: whether its branch is live, and whether a later one can be.
+        branches = [(True, False)]
+        offset = 0
+        for line in source.directives:
+            live, undecided = branches[-1]
+            if live and source.code[offset : line.start].strip():
+                raise _End
+            offset = line.end
+            if line.name.startswith(b"if"):
+                taken = live and self._holds(source, line)
+                branches.append((taken, live and not taken))
+            elif line.name.startswith(b"el") and len(branches) > 1:
+                taken = undecided and (line.name == b"else" or self._holds(source, line))
+                branches[-1] = taken, undecided and not taken
+            elif line.name == b"endif" and len(branches) > 1:
+                branches.pop()
+            elif live:
+                yield line
+        if source.code[offset:].strip():
+            raise _End
+
+    def _holds(self, source: Source, line: Directive) -> bool:
+        condition = source.code[line.body : line.end]
+        if line.name.endswith(b"def"):
+            condition = (b"!defined " if line.name.endswith(b"ndef") else b"defined ") + condition
+        test = _TEST.fullmatch(condition)
+        name = test and (test[2] or test[3])
+        # Reserved names may be built in, or be changed by translation.
+        if not test or not name or name.startswith((b"__has_", b"__CUDA", b"__NVCC", b"cu", b"CU")):
+            raise _End
+        self._tested.add(name)
+        return self._changed.get(name, name in self._defined) != bool(test[1])

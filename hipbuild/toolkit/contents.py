@@ -1,0 +1,116 @@
+"""The files of a stand-in toolkit."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from hipbuild.rocm.installation import Installation
+from hipbuild.settings import Settings
+from hipbuild.toolkit.aliases import alias_headers
+from hipbuild.toolkit.forwarding import forwarding_headers
+from hipbuild.toolkit.libraries import LIBRARIES
+
+_HEADERS = Path(__file__).with_name("include")
+_PACKAGE = Path(__file__).parent.parent
+_EMPTY_ARCHIVE = b"!<arch>\n"
+
+
+class Program(NamedTuple):
+    text: bytes
+
+
+# A file's bytes, a program, or the target of a link.
+Content = bytes | Program | Path
+
+
+def contents(settings: Settings, rocm: Installation) -> dict[str, Content]:
+    version = settings.cuda_version
+    described = {"name": "CUDA SDK", "version": f"{version}.0"}
+    versions = {"cuda": described, "cuda_cudart": described, "cuda_nvcc": described}
+    headers = _headers(settings)
+    return {
+        "bin/nvcc": _program("nvcc"),
+        "bin/nvidia-smi": _program("nvidia-smi"),
+        "version.json": json.dumps(versions, indent=3).encode(),
+        "version.txt": f"CUDA Version {version}.0\n".encode(),
+        "nvvm/libdevice/README": b"CMake takes this folder as the mark of a CUDA toolkit.\n",
+        "lib": Path("lib64"),
+        "lib64/stubs": Path("."),
+        "include/hipbuild/rocm-include": rocm.include,
+        **{f"include/{name}": text for name, text in headers.items()},
+        **{f"include/{name}": link for name, link in _rocm_headers(rocm, set(headers))},
+        **{f"lib64/{name}": content for name, content in _libraries(rocm)},
+    }
+
+
+def _program(name: str) -> Program:
+    # Isolated and without site-packages: faster to start, and deaf to a build's PYTHONPATH.
+    code = "import sys; sys.path.append(sys.argv.pop(1)); import hipbuild.driver as d; d.main()"
+    command = shlex.join([sys.executable, "-I", "-S", "-c", code, str(_PACKAGE.parent), name])
+    return Program(os.fsencode(f'#!/bin/sh\nexec {command} "$0" "$@"\n'))
+
+
+def _headers(settings: Settings) -> dict[str, bytes]:
+    major, minor = map(int, settings.cuda_version.split("."))
+    version = 1000 * major + 10 * minor
+    config = f"""\
+// The settings that this toolkit was made with.
+#pragma once
+#define HIPBUILD_CUDA_VERSION {version}
+#define HIPBUILD_COMPUTE_CAPABILITY {int(settings.compute_capability.replace(".", "")) * 10}
+#ifdef __HIP__
+#define HIPBUILD_CUDACC_VER_MAJOR {major}
+#define HIPBUILD_CUDACC_VER_MINOR {minor}
+#endif
+#ifndef HIPBUILD_WARP_NATIVE
+#define HIPBUILD_WARP_NATIVE {int(settings.warp == "native")}
+#endif
+#ifndef __HIP_PLATFORM_AMD__
+#define __HIP_PLATFORM_AMD__ 1
+#endif
+"""
+    # Host files are not translated, so their share of the renaming is done by macros.
+    host = "// What the driver puts in front of every C and C++ file.\n"
+    host += "#include <hipbuild/aliases/tags.h>\n"
+    host += "".join(f"#define {old} {new}\n" for old, new in settings.rename.items())
+    generated = {
+        **alias_headers(),
+        **forwarding_headers(),
+        "hipbuild/config.h": config,
+        "hipbuild/host_prelude.h": host,
+    }
+    headers = {name: text.encode() for name, text in generated.items()}
+    for path in _HEADERS.rglob("*"):
+        if path.is_file():
+            # Builds read the version out of the headers as text, so it must be there as a number.
+            text = path.read_bytes().replace(b"@CUDA_VERSION@", b"%d" % version)
+            headers[str(path.relative_to(_HEADERS))] = text
+    return headers
+
+
+def _rocm_headers(rocm: Installation, own: set[str]) -> Iterator[tuple[str, Path]]:
+    """Link to ROCm's headers, for host compilers that are told of no folder but the toolkit's."""
+    own_folders = {str(folder) for name in own for folder in Path(name).parents}
+    pending = [] if rocm.is_system else list(rocm.include.iterdir())
+    while pending:
+        path = pending.pop()
+        name = str(path.relative_to(rocm.include))
+        if name in own_folders:
+            pending += path.iterdir() if path.is_dir() else ()
+        elif name not in own:
+            yield name, path
+
+
+def _libraries(rocm: Installation) -> Iterator[tuple[str, Content]]:
+    for name, library in LIBRARIES.items():
+        if library.rocm is None:
+            yield f"lib{name}.a", _EMPTY_ARCHIVE
+        elif shared := rocm.library(library.rocm):
+            # Linkers go by a file's content, so even a static name can stand for a shared library.
+            yield f"lib{name}.{'a' if '_static' in name else 'so'}", shared

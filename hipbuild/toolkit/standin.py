@@ -1,0 +1,158 @@
+"""Making a stand-in toolkit for some settings, and finding it again from its own nvcc."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+from hipbuild import files
+from hipbuild.cache import Cache
+from hipbuild.errors import HipBuildError
+from hipbuild.rocm import hipcc, installation, targets
+from hipbuild.rocm.backend import MANIFEST
+from hipbuild.settings import Settings
+from hipbuild.shadow.store import Store
+from hipbuild.toolkit.libraries import LIBRARIES
+
+_PACKAGE = Path(__file__).parent.parent
+# The toolkit of the build that is running, for programs that were configured with an earlier one.
+_CURRENT = "_HIPBUILD_TOOLKIT"
+
+
+class Toolkit:
+    """A toolkit on disk, whole and up to date, with all that was resolved to make it.
+
+    It lives in the cache unless it is given a `folder`, which then keeps its path whatever changes.
+    """
+
+    def __init__(self, settings: Settings, folder: Path | None = None) -> None:
+        self.rocm = installation.require(settings)
+        self.cache = Cache.open(settings)
+        self.settings = settings = dataclasses.replace(
+            settings,
+            backend="rocm",
+            arch=targets.resolve(settings.arch),
+            rocm_path=str(self.rocm.root),
+            cache_dir=str(self.cache.folder),
+        )
+        self.compiler = hipcc.interrogate(self.rocm, settings.arch, self.cache)
+        self._translation = files.digest(_own_digest(), settings.rename)
+        #: Stands for everything here that can change an object, and is the same on any machine.
+        self.digest = files.digest(
+            self._translation,
+            (settings.arch, settings.warp, settings.cuda_version, settings.compute_capability),
+            (self.rocm.version, self.compiler, os.path.getsize(self.compiler.clang)),
+        )
+        self.is_fixed = folder is not None
+        self._identity = files.digest(
+            self.digest,
+            (vars(settings), sys.executable, str(_PACKAGE), files.stamp(self.compiler.clang)),
+            [
+                self.rocm.library(name)
+                for name in sorted({x.rocm or "" for x in LIBRARIES.values()})
+            ],
+        )
+        self.root = folder.absolute() if folder else self.cache.entry("toolkits", self._identity)
+        self.nvcc = self.root / "bin" / "nvcc"
+        self.include = self.root / "include"
+        self.lib = self.root / "lib64"
+        self.manifest = self.root / MANIFEST
+        self._ensure()
+
+    @classmethod
+    def containing(cls, program: str) -> Toolkit:
+        """Return the toolkit that a program in `bin` belongs to."""
+        root = Path(program).resolve().parent.parent
+        manifest = _read(root / MANIFEST)
+        if not manifest.get("fixed") and os.environ.get(_CURRENT):
+            manifest = _read(Path(os.environ[_CURRENT], MANIFEST)) or manifest
+        if not manifest:
+            raise HipBuildError(
+                f"the stand-in toolkit in {root} is damaged or was deleted",
+                "Start the build again, which makes a new one.",
+            )
+        values = {
+            k: tuple(v) if isinstance(v, list) else v for k, v in manifest["settings"].items()
+        }
+        return cls(Settings(**values), root if manifest["fixed"] else None)
+
+    def store(self) -> Store:
+        return Store(self.settings, self.cache, self._translation)
+
+    def environment(self) -> dict[str, str]:
+        """Return the variables that lead a build to this toolkit, however it looks for CUDA."""
+        homes = ("CUDA_HOME", "CUDAHOME", "CUDA_PATH", "CUDA_ROOT", "CUDA_TOOLKIT_ROOT_DIR")
+        variables = {
+            **self.settings.as_environment(),
+            **dict.fromkeys((*homes, "CUDAToolkit_ROOT", _CURRENT), str(self.root)),
+            "CUDACXX": str(self.nvcc),
+            "HIP_PLATFORM": "amd",
+            "PATH": _joined(":", self.nvcc.parent, os.environ.get("PATH", os.defpath)),
+            "LIBRARY_PATH": _joined(":", self.lib, os.environ.get("LIBRARY_PATH")),
+        }
+        for folder in self.rocm.run_paths():
+            # Other people's link lines name the toolkit's folder, where no library really is.
+            variables["LD_RUN_PATH"] = _joined(":", os.environ.get("LD_RUN_PATH"), folder)
+            flag = shlex.quote(f"-Wl,-rpath,{folder}")
+            variables["LDFLAGS"] = _joined(" ", os.environ.get("LDFLAGS"), flag)
+        return variables
+
+    def _ensure(self) -> None:
+        old = _read(self.manifest)
+        sizes: dict[str, int] = old.get("files", {})
+        if old.get("identity") == self._identity and sizes == self._sizes(sizes):
+            return
+        from hipbuild.toolkit.contents import Program, contents
+
+        # Each file appears whole and the manifest comes last, so builds may race or be killed.
+        wanted = contents(self.settings, self.rocm)
+        for name in sizes.keys() - wanted.keys():
+            (self.root / name).unlink(missing_ok=True)
+        for name, content in wanted.items():
+            if isinstance(content, Path):
+                with files.replacing(self.root / name) as link:
+                    link.symlink_to(content)
+            elif isinstance(content, Program):
+                files.update(self.root / name, content.text, 0o700)
+            else:
+                files.update(self.root / name, content)
+        manifest = {
+            "identity": self._identity,
+            "fixed": self.is_fixed,
+            "settings": vars(self.settings),
+            "files": self._sizes(wanted),
+        }
+        files.update(self.manifest, json.dumps(manifest, indent=1).encode())
+
+    def _sizes(self, names: dict[str, Any]) -> dict[str, int]:
+        try:
+            return {name: os.lstat(f"{self.root}/{name}").st_size for name in names}
+        except OSError:
+            return {}
+
+
+def _read(manifest: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(manifest.read_bytes()))
+    except (OSError, ValueError):
+        return {}
+
+
+def _own_digest() -> str:
+    """Digest hipbuild's own files, so that any upgrade or edit makes a new toolkit."""
+    contents = []
+    for folder, subfolders, names in os.walk(_PACKAGE):
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__", "cmake"})
+        for name in sorted(names):
+            with open(f"{folder}/{name}", "rb") as file:
+                contents += name.encode(), file.read()
+    return files.digest(*contents)
+
+
+def _joined(separator: str, *parts: Path | str | None) -> str:
+    return separator.join(str(part) for part in parts if part)

@@ -1,0 +1,108 @@
+"""Applying the name tables and the rules to one file."""
+
+from __future__ import annotations
+
+import codecs
+import itertools
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from hipbuild.errors import HipBuildError
+from hipbuild.settings import Settings
+from hipbuild.translate import (
+    dialect,
+    includes,
+    launches,
+    macros,
+    names,
+    openmp,
+    ptx,
+    warp,
+    warp_mode,
+)
+from hipbuild.translate.includes import Include
+from hipbuild.translate.lexer import Source, Token
+from hipbuild.translate.rules import Edit, Finding, Rule, apply
+
+
+class Translation(NamedTuple):
+    text: bytes
+    includes: list[Include]
+    findings: list[Finding]
+
+
+class Translator:
+    def __init__(
+        self,
+        renames: Mapping[bytes, bytes],
+        rules: Iterable[Mapping[bytes, Rule]],
+        headers: Mapping[bytes, bytes],
+    ) -> None:
+        self._renames = renames
+        self._headers = headers
+        self._rules: dict[bytes, list[Rule]] = {}
+        for table in rules:
+            for name, rule in table.items():
+                self._rules.setdefault(name, []).append(rule)
+        self._names = {*renames, *self._rules}
+
+    @classmethod
+    def for_build(cls, settings: Settings, *extra: Mapping[bytes, Rule]) -> Translator:
+        """Translate for a compiler that has the stand-in toolkit's headers."""
+        renames = {**names.build_names(), **macros.RENAMES, **warp.RENAMES, **dialect.RENAMES}
+        rules = [warp.RULES, warp_mode.RULES, dialect.RULES, ptx.RULES, openmp.RULES, *extra]
+        return cls(renames | _own_renames(settings), rules, {})
+
+    @classmethod
+    def for_export(cls, settings: Settings) -> Translator:
+        """Translate to HIP source for people to read and keep."""
+        own = macros.export_rules(settings.cuda_version, settings.compute_capability)
+        renames = {**names.export_names(), **_own_renames(settings)}
+        return cls(renames, [own, warp_mode.RULES, ptx.RULES], names.export_headers())
+
+    def translate(self, text: bytes, path: str = "") -> Translation:
+        """Translate one file; `path` only names it in errors."""
+        _check_encoding(text, path)
+        source = Source(text)
+        found = list(includes.find(source))
+        # Of overlapping edits the first wins, so these also keep header names from being renamed.
+        edits = [
+            Edit(start, start + len(name), self._headers.get(name, name))
+            for name, _, _, start in found
+        ]
+        edits += launches.close_up(source)
+        findings = []
+        for token in source.find(self._names):
+            for rule in self._rules.get(token.text, ()):
+                for result in rule(source, token):
+                    if isinstance(result, Edit):
+                        edits.append(result)
+                    else:
+                        findings.append(result)
+            renamed = self._renames.get(token.text)
+            if renamed and not _is_own_alias(source, token, renamed):
+                edits.append(Edit(token.start, token.end, renamed))
+        return Translation(apply(source, edits), found, findings)
+
+
+def _is_own_alias(source: Source, token: Token, renamed: bytes) -> bool:
+    """Recognise `#define cudaFoo hipFoo`, which renamed would destroy a macro called hipFoo."""
+    line = source.directive_at(token.start)
+    if not line or line.name != b"define":
+        return False
+    words = itertools.islice(source.after(line.body, line.end), 3)
+    return [word.text for word in words] == [token.text, renamed]
+
+
+def _check_encoding(text: bytes, path: str) -> None:
+    marked = text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
+    if marked or (len(text) > 3 and b"\0\0" in (text[0:4:2], text[1:4:2])):
+        raise HipBuildError(
+            "this file is in UTF-16 or UTF-32, which compilers cannot read",
+            "Save it as UTF-8.",
+            place=path,
+        )
+
+
+def _own_renames(settings: Settings) -> dict[bytes, bytes]:
+    return {old.encode(): new.encode() for old, new in settings.rename.items()}

@@ -1,0 +1,39 @@
+"""The `#include` lines of a file, in live and dead branches alike."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hipbuild.translate.lexer import Source
+
+_HEADER_NAME = re.compile(rb'(?:\s|\\)*(?:<([^<>\n]*)>|"(\0*)\0)')
+_HAS_INCLUDE = re.compile(rb"__has_include(_next)?\s*\(")
+
+
+class Include(NamedTuple):
+    """A header that may be read. One that a macro names has an empty `name`."""
+
+    name: bytes
+    quoted: bool
+    is_next: bool
+    start: int
+
+
+def find(source: Source) -> Iterator[Include]:
+    for directive in source.directives:
+        if directive.name in (b"include", b"include_next", b"import"):
+            yield read(source, directive.body, directive.end, directive.name.endswith(b"next"))
+        elif directive.name in (b"if", b"elif"):
+            for test in _HAS_INCLUDE.finditer(source.code, directive.body, directive.end):
+                if (include := read(source, test.end(), directive.end, bool(test[1]))).name:
+                    yield include
+
+
+def read(source: Source, start: int, end: int, is_next: bool = False) -> Include:
+    match = _HEADER_NAME.match(source.code, start, end)
+    if not match:
+        return Include(b"", False, is_next, start)
+    first, last = match.span(match.lastindex or 0)
+    return Include(source.text[first:last], match.lastindex == 2, is_next, first)
