@@ -1,0 +1,28 @@
+// __launch_bounds__ with CUDA's meaning. HIP reads the second argument as waves per SIMD unit where
+// CUDA means blocks per multiprocessor, and has no third one.
+#pragma once
+
+namespace hipbuild {
+
+constexpr unsigned bound_threads(long threads, long = 0, long = 0) {
+  return threads < 1 || threads > 1024 ? 1024 : threads;
+}
+
+// The blocks spread over four SIMD units. Zero leaves the choice to the compiler.
+constexpr unsigned bound_waves(long threads, long blocks = 0, long = 0) {
+#ifdef __GFX9__
+  return threads * blocks / (4 * 64);
+#else
+  return threads * blocks / (4 * 32);
+#endif
+}
+
+}  // namespace hipbuild
+
+#undef __launch_bounds__
+#define __launch_bounds__(...)                                                           \
+  __attribute__((amdgpu_flat_work_group_size(1, ::hipbuild::bound_threads(__VA_ARGS__)), \
+                 amdgpu_waves_per_eu(::hipbuild::bound_waves(__VA_ARGS__))))
+
+#define __cluster_dims__(...) \
+  _Pragma("GCC error \"AMD GPUs have no thread block clusters. Launch plain blocks instead.\"")
