@@ -4,7 +4,8 @@
 #include <hip/amd_detail/amd_hip_bf16.h>
 #include <hip/amd_detail/amd_hip_fp16.h>
 
-// clang-format off: the first and the last are a pair of brackets.
+// clang-format off
+#include <hipbuild/dialect/constructor_syntax.inc>
 #include_next <hip/amd_detail/amd_hip_fp4.h>
 #include <hipbuild/dialect/constructor_syntax.inc>
 // clang-format on

@@ -10,11 +10,12 @@
 
 #define HIPBUILD_FUNCTION HIPBUILD_FALLBACK HIPBUILD_INLINE
 
-// clang-format off: each part builds on those before it.
-#include <hipbuild/float16/arithmetic.inc>
-#include <hipbuild/float16/comparisons.inc>
-#include <hipbuild/float16/conversions.inc>
+// Each part builds on those before it.
+// clang-format off
 #include <hipbuild/float16/types.inc>
+#include <hipbuild/float16/conversions.inc>
+#include <hipbuild/float16/comparisons.inc>
+#include <hipbuild/float16/arithmetic.inc>
 #ifdef __HIP__
 #include <hipbuild/float16/device.inc>
 #endif
