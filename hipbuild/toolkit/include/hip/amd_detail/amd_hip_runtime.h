@@ -24,11 +24,13 @@
 #define atomicOr __hip_atomicOr
 #define atomicXor __hip_atomicXor
 #define atomicCAS __hip_atomicCAS
-#include <hipbuild/dialect/constructor_syntax.inc>
 
+// clang-format off
+#include <hipbuild/dialect/constructor_syntax.inc>
 #include_next <hip/amd_detail/amd_hip_runtime.h>
-
 #include <hipbuild/dialect/constructor_syntax.inc>
+// clang-format on
+
 #undef threadIdx
 #undef blockIdx
 #undef blockDim
