@@ -1,11 +1,171 @@
-"""Headers that give CUDA's names their meaning in files that are not translated."""
+"""The headers that declare CUDA's API names, made from the name tables for one ROCm.
 
-from hipbuild.translate.names import build_names
+They serve files that are not translated, names that exist only after `##`, and every name that
+needs more than a rename.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from hipbuild.translate.names import TABLES, rows
+
+_HAND_WRITTEN = Path(__file__).parent / "include/hipbuild/api"
+
+# Where ROCm declares each table's names. NVTX and NCCL need no generated header.
+_ROCM_HEADERS = {
+    "runtime": ("hip/*.h", "hip/amd_detail/amd_channel_descriptor.h"),
+    "driver": ("hip/*.h",),
+    "nvrtc": ("hip/hiprtc.h",),
+    "complex": (),
+    "cublas": ("hipblas*/*.h", "hip/library_types.h"),
+    "cublas_legacy": ("hipblas*/*.h",),
+    "cublas_v2": ("hipblas*/*.h",),
+    "curand": ("hiprand/*.h",),
+    "curand_kernel": ("hiprand/*.h",),
+    "cufft": ("hipfft/*.h",),
+    "cusparse": ("hipsparse/**/*.h",),
+    "cusolver": ("hipsolver/**/*.h",),
+}
+_COMMENT_OR_HIP_NAME = re.compile(rb"/\*.*?\*/|//[^\n]*|(\w*(?:hip|HIP)\w+)", re.DOTALL)
+
+# The statuses that each API can spell out, as cudaGetErrorName does.
+_STATUSES = {
+    "runtime": re.compile(r"cudaSuccess|cudaError[A-Z]\w+"),
+    "driver": re.compile(r"CUDA_SUCCESS|CUDA_ERROR_\w+"),
+    "cublas": re.compile(r"CUBLAS_STATUS_\w+"),
+}
+
+# The toolkit's small headers, by the one that holds what they declare.
+_FORWARDS = {
+    "cuda_runtime_api.h": """builtin_types.h crt/host_config.h crt/host_defines.h
+        cuda_device_runtime_api.h cuda_profiler_api.h device_types.h driver_types.h host_config.h
+        host_defines.h library_types.h surface_types.h texture_types.h vector_types.h""",
+    "cuda_runtime.h": """channel_descriptor.h common_functions.h crt/common_functions.h
+        crt/device_double_functions.h crt/device_functions.h crt/math_functions.h
+        cuda_surface_types.h cuda_texture_types.h device_atomic_functions.h
+        device_double_functions.h device_functions.h device_launch_parameters.h driver_functions.h
+        math_functions.h sm_20_atomic_functions.h sm_20_intrinsics.h sm_30_intrinsics.h
+        sm_32_atomic_functions.h sm_32_intrinsics.h sm_35_atomic_functions.h sm_35_intrinsics.h
+        sm_60_atomic_functions.h sm_61_intrinsics.h surface_functions.h
+        surface_indirect_functions.h texture_fetch_functions.h texture_indirect_functions.h
+        vector_functions.h""",
+    "cuda.h": "cudaProfiler.h cudaTypedefs.h",
+    "curand_kernel.h": """curand_discrete.h curand_discrete2.h curand_globals.h curand_lognormal.h
+        curand_mrg32k3a.h curand_mtgp32.h curand_mtgp32_kernel.h curand_normal.h
+        curand_philox4x32_x.h curand_poisson.h curand_uniform.h""",
+    "curand_mtgp32_host.h": "curand_mtgp32dc_p_11213.h",
+    "cufft.h": "cudalibxt.h cufftXt.h",
+    "cusparse.h": "cusparse_v2.h",
+    "nvtx3/nvToolsExt.h": """nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h
+        nvtx3/nvToolsExtCuda.h nvtx3/nvToolsExtCudaRt.h""",
+}
 
 
-def alias_headers() -> dict[str, str]:
-    lines = [f"#define {cuda.decode()} {hip.decode()}\n" for cuda, hip in build_names().items()]
-    return {
-        "hipbuild/aliases/runtime.h": "#pragma once\n" + "".join(lines),
-        "hipbuild/aliases/tags.h": "".join(line for line in lines if "_st " in line),
+class _Row(NamedTuple):
+    cuda: str
+    treatment: str
+    hip: str
+    detail: str
+
+
+def alias_headers(rocm_include: Path = Path("/usr/include")) -> dict[str, str]:
+    """Return each header's text by its path under include/, for the ROCm with these headers."""
+    tables = {name: [_Row(*map(bytes.decode, row)) for row in rows(name)] for name in TABLES}
+    every_row = [row for table in tables.values() for row in table]
+    declared = _declared(rocm_include)
+    too_new = {
+        row.cuda
+        for name in _ROCM_HEADERS
+        for row in tables[name]
+        if row.treatment in ("rename", "alias", "bind", "wrap") and row.hip not in declared
     }
+    headers = {
+        f"hipbuild/aliases/{name}.h": _header(_declarations(name, tables[name], too_new))
+        for name in _ROCM_HEADERS
+    }
+    headers["hipbuild/aliases/tags.h"] = _header(
+        _unless_defined(row, f"#define {row.cuda} {row.hip}")
+        for row in every_row
+        if row.treatment == "tag"
+    )
+    for target, names in _FORWARDS.items():
+        headers |= dict.fromkeys(names.split(), f"#include <{target}>\n")
+    return headers
+
+
+def _declared(rocm_include: Path) -> set[str]:
+    patterns = {pattern for patterns in _ROCM_HEADERS.values() for pattern in patterns}
+    paths = {path for pattern in patterns for path in rocm_include.glob(pattern)}
+    names = {name for path in paths for name in _COMMENT_OR_HIP_NAME.findall(path.read_bytes())}
+    return {name.decode() for name in names}
+
+
+def _header(lines: Iterable[str]) -> str:
+    return "\n".join(
+        ["// Generated by hipbuild.", "#pragma once", "#pragma GCC system_header", *lines, ""]
+    )
+
+
+def _unless_defined(row: _Row, text: str) -> str:
+    """A project's own ROCm port may have made the name a macro already."""
+    return f"#ifndef {row.cuda}\n{text}\n#endif"
+
+
+def _declarations(name: str, table: list[_Row], too_new: set[str]) -> Iterator[str]:
+    yield '#ifdef __cplusplus\nextern "C++" {\n#endif'
+    for row in table:
+        if row.treatment in ("rename", "alias", "tag"):
+            yield _unless_defined(row, f"#define {row.cuda} {row.hip}")
+        elif row.treatment == "define":
+            yield _unless_defined(row, f"#define {row.cuda} {row.detail}")
+    yield from _hand_written(name, table, too_new)
+    for row in table:
+        if declaration := _function(row, TABLES[name], too_new):
+            yield declaration
+    yield "#ifdef __cplusplus\n}\n#endif"
+
+
+def _hand_written(name: str, table: list[_Row], too_new: set[str]) -> Iterator[str]:
+    """Include api/NAME.h and what it builds on, out of reach of a project's macros."""
+    ours = [row.cuda for row in table if row.treatment in ("adapt", "status")]
+    for cuda in ours:
+        yield f'#ifdef {cuda}\n#pragma push_macro("{cuda}")\n#undef {cuda}'
+        yield f"#define HIPBUILD_HID_{cuda}\n#endif"
+    if members := [f"{row.cuda} = {row.detail}" for row in table if row.treatment == "status"]:
+        yield "enum cudaError_enum {\n" + ",\n".join(members) + "\n};"
+    if name in _STATUSES:
+        yield f"static inline const char* hipbuild_{name}_status_name(int status) {{"
+        for row in table:
+            if _STATUSES[name].fullmatch(row.cuda) and row.cuda not in too_new:
+                yield f'  if (status == {row.cuda}) return "{row.cuda}";'
+        yield "  return NULL;\n}"
+    if (_HAND_WRITTEN / f"{name}.h").exists():
+        yield f"#include <hipbuild/api/{name}.h>"
+    for cuda in ours:
+        yield f'#ifdef HIPBUILD_HID_{cuda}\n#pragma pop_macro("{cuda}")'
+        yield f"#undef HIPBUILD_HID_{cuda}\n#endif"
+
+
+def _function(row: _Row, library: str, too_new: set[str]) -> str | None:
+    if row.treatment == "refuse":
+        why = f"this function of {library} has no counterpart in ROCm"
+        return _unless_defined(row, f'HIPBUILD_REFUSE({row.cuda}, "{why}");')
+    newer = f"needs a newer ROCm, one that has {row.hip}"
+    if row.detail in ("function", "inline") and row.cuda in too_new:
+        return f'#ifndef {row.hip}\nHIPBUILD_REFUSE({row.hip}, "{newer}");\n#endif'
+    if row.treatment not in ("bind", "wrap"):
+        return None
+    text = row.detail.replace("@", row.cuda)
+    if not too_new.isdisjoint(re.findall(r"\w+", text)):
+        text = f'HIPBUILD_REFUSE({row.cuda}, "{newer}");'
+    elif row.treatment == "wrap":
+        text = f"static inline {text}"
+    else:
+        text = f"HIPBUILD_EXTERN_C {text} HIPBUILD_BIND({row.hip});"
+    if "__half" in text:
+        text = f"#ifdef __cplusplus\n{text}\n#endif"
+    return _unless_defined(row, text)

@@ -70,7 +70,41 @@ LIBRARIES: dict[str, Library] = {
     ),
 }
 
+# NVIDIA's other libraries: the name, AMD's nearest, link names, and how their headers start.
+# The toolkit holds no file of theirs, so that a build which looks for one does without.
+_OTHERS = (
+    ("cuDNN", "MIOpen", "cudnn cudnn_static", "cudnn"),
+    ("cuBLASLt", "hipBLASLt", "", "cublasLt.h"),
+    ("cuBLASXt", "hipBLAS", "nvblas", "cublasXt.h nvblas.h"),
+    ("cuSPARSELt", "hipSPARSELt", "cusparseLt cusparseLt_static", "cusparseLt.h"),
+    ("cuSOLVERMg", "hipSOLVER", "cusolverMg", "cusolverMg.h"),
+    ("cuFFTW", "hipFFTW", "cufftw cufftw_static", "cufftw.h"),
+    ("cuTENSOR", "hipTensor", "cutensor cutensor_static", "cutensor"),
+    ("cuFile", "hipFile", "cufile cufile_static", "cufile.h"),
+    ("CUPTI", "ROCprofiler-SDK", "cupti cupti_static", "cupti"),
+    ("NVML", "AMD SMI", "nvidia-ml", "nvml.h"),
+    ("NPP", "RPP", "nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps", "npp"),
+    ("nvJPEG", "rocJPEG", "nvjpeg nvjpeg_static", "nvjpeg"),
+    ("NVDEC", "rocDecode", "nvcuvid", "nvcuvid.h cuviddec.h"),
+    ("NVSHMEM", "rocSHMEM", "nvshmem nvshmem_host nvshmem_device", "nvshmem"),
+    ("TensorRT", "MIGraphX", "nvinfer nvinfer_plugin nvonnxparser", "NvInfer NvOnnx"),
+    ("OptiX", "HIP RT", "nvoptix", "optix"),
+)
+
+
+def _remedy(name: str, nearest: str) -> str:
+    return f"{name} exists only for NVIDIA GPUs. Build without it, or port its calls to {nearest}."
+
+
 # Link names with no stand-in, and what to do.
 UNAVAILABLE: dict[str, str] = {
-    "cudnn": "Build without cuDNN, or port those calls to MIOpen.",
+    link: _remedy(name, nearest) for name, nearest, links, _ in _OTHERS for link in links.split()
 }
+
+
+def missing_header(header: str) -> str | None:
+    """Say what to do about a header that was not found, if it is one of NVIDIA's."""
+    for name, nearest, _, starts in _OTHERS:
+        if header.startswith(tuple(starts.split())):
+            return _remedy(name, nearest)
+    return None

@@ -1,16 +1,21 @@
+// CUDA's runtime API and, in .cu files, the language's built-in functions.
 #ifndef __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_H__
+
+#define __CHANNEL_DESCRIPTOR_H__
+#define __DRIVER_FUNCTIONS_H__
+#define __VECTOR_FUNCTIONS_H__
+
+// clang-format off: each header builds on those before it.
 #include <cuda_runtime_api.h>
 #include <hip/hip_runtime.h>
-#if defined(__cplusplus) && __has_include(<hipbuild/dialect.h>)
+#ifdef __cplusplus
 #include <hipbuild/dialect.h>
 #endif
 #ifdef __HIP__
-#if __has_include(<hipbuild/warp.h>)
+#include <hipbuild/intrinsics.h>
 #include <hipbuild/warp.h>
 #endif
-#if __has_include(<hipbuild/intrinsics.h>)
-#include <hipbuild/intrinsics.h>
-#endif
-#endif
+// clang-format on
+
 #endif

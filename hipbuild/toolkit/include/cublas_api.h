@@ -1,0 +1,33 @@
+// What cuBLAS's two interfaces share, on hipBLAS.
+#ifndef CUBLAS_API_H_
+#define CUBLAS_API_H_
+
+#if !__has_include(<hipblas/hipblas.h>)
+#error \
+    "cuBLAS needs ROCm's hipBLAS. Install hipblas-dev (AMD's repositories) or libhipblas-dev (Debian, Ubuntu)."
+#endif
+
+#define CUBLAS_VER_MAJOR HIPBUILD_CUDA_MAJOR
+#define CUBLAS_VER_MINOR HIPBUILD_CUDA_MINOR
+#define CUBLAS_VER_PATCH 0
+#define CUBLAS_VER_BUILD 0
+#define CUBLAS_VERSION (CUBLAS_VER_MAJOR * 10000 + CUBLAS_VER_MINOR * 100)
+#define CUBLASAPI
+#define CUBLASWINAPI
+
+// Gives ROCm 6 the data types and complex numbers that ROCm 7 always uses.
+#ifndef HIPBLAS_V2
+#define HIPBLAS_V2
+#endif
+
+// clang-format off: each header builds on those before it.
+#include <cuComplex.h>
+#ifdef __cplusplus
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#endif
+#include <hipblas/hipblas.h>
+#include <hipbuild/aliases/cublas.h>
+// clang-format on
+
+#endif

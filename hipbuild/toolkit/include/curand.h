@@ -1,0 +1,33 @@
+// cuRAND's host API, on hipRAND.
+#ifndef CURAND_H_
+#define CURAND_H_
+
+#if !__has_include(<hiprand/hiprand.h>)
+#error \
+    "cuRAND needs ROCm's hipRAND. Install hiprand-dev (AMD's repositories) or libhiprand-dev (Debian, Ubuntu)."
+#endif
+
+#define CURAND_VER_MAJOR 10
+#define CURAND_VER_MINOR 3
+#define CURAND_VER_PATCH 0
+#define CURAND_VER_BUILD 0
+#define CURAND_VERSION (CURAND_VER_MAJOR * 1000 + CURAND_VER_MINOR * 100)
+#define CURANDAPI
+
+// clang-format off: each header builds on those before it.
+#include <cuda_runtime.h>
+#ifdef __cplusplus
+#include <hiprand/hiprand.h>
+#else
+// hipRAND mentions a half type, which only C++ has.
+#pragma push_macro("half")
+#define half hipbuild_half
+#define __half uint16_t
+#include <hiprand/hiprand.h>
+#undef __half
+#pragma pop_macro("half")
+#endif
+#include <hipbuild/aliases/curand.h>
+// clang-format on
+
+#endif

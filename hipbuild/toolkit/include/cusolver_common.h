@@ -1,0 +1,24 @@
+// cuSOLVER's dense, sparse and refactorization APIs, on hipSOLVER.
+#ifndef CUSOLVER_COMMON_H_
+#define CUSOLVER_COMMON_H_
+
+#if !__has_include(<hipsolver/hipsolver.h>)
+#error \
+    "cuSOLVER needs ROCm's hipSOLVER. Install hipsolver-dev (AMD's repositories) or libhipsolver-dev (Debian, Ubuntu)."
+#endif
+
+#define CUSOLVER_VER_MAJOR 11
+#define CUSOLVER_VER_MINOR 6
+#define CUSOLVER_VER_PATCH 0
+#define CUSOLVER_VER_BUILD 0
+#define CUSOLVER_VERSION (CUSOLVER_VER_MAJOR * 1000 + CUSOLVER_VER_MINOR * 100)
+#define CUSOLVERAPI
+
+// clang-format off: each header builds on those before it.
+#include <cublas_api.h>
+#include <cusparse.h>
+#include <hipbuild/aliases/cusolver.h>
+#include <hipsolver/hipsolver.h>
+// clang-format on
+
+#endif

@@ -1,0 +1,31 @@
+// cuSPARSE, on hipSPARSE.
+#ifndef CUSPARSE_H_
+#define CUSPARSE_H_
+
+#if !__has_include(<hipsparse/hipsparse.h>)
+#error \
+    "cuSPARSE needs ROCm's hipSPARSE. Install hipsparse-dev (AMD's repositories) or libhipsparse-dev (Debian, Ubuntu)."
+#endif
+
+#define CUSPARSE_VER_MAJOR HIPBUILD_CUDA_MAJOR
+#define CUSPARSE_VER_MINOR 3
+#define CUSPARSE_VER_PATCH 0
+#define CUSPARSE_VER_BUILD 0
+#define CUSPARSE_VERSION (CUSPARSE_VER_MAJOR * 1000 + CUSPARSE_VER_MINOR * 100)
+#define CUSPARSEAPI
+
+// clang-format off: each header builds on those before it.
+#include <cuComplex.h>
+#include <stdio.h>
+#ifdef __cplusplus
+#include <cuda_fp16.h>
+#endif
+// With CUDART_VERSION, hipSPARSE declares the functions and enums of its build for NVIDIA.
+#pragma push_macro("CUDART_VERSION")
+#undef CUDART_VERSION
+#include <hipsparse/hipsparse.h>
+#pragma pop_macro("CUDART_VERSION")
+#include <hipbuild/aliases/cusparse.h>
+// clang-format on
+
+#endif

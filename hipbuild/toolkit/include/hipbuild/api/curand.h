@@ -1,0 +1,14 @@
+// The parts of cuRAND that need more than a new name.
+#pragma once
+
+static inline hiprandStatus_t curandGetVersion(int* version) {
+  if (!version) return HIPRAND_STATUS_OUT_OF_RANGE;
+  *version = CURAND_VERSION;
+  return HIPRAND_STATUS_SUCCESS;
+}
+
+static inline hiprandStatus_t curandGetProperty(hipLibraryPropertyType part, int* value) {
+  return hipbuild_version_part(part, value, CURAND_VER_MAJOR, CURAND_VER_MINOR)
+             ? HIPRAND_STATUS_SUCCESS
+             : HIPRAND_STATUS_OUT_OF_RANGE;
+}

@@ -1,0 +1,82 @@
+// The parts of the driver API that need more than a new declaration.
+#pragma once
+
+// A type of its own, because projects overload their checks on both APIs' statuses.
+typedef enum cudaError_enum CUresult;
+
+// An integer that takes offsets, where HIP has void*.
+typedef unsigned long long CUdeviceptr, CUdeviceptr_v2;
+
+typedef uint32_t cuuint32_t;
+typedef uint64_t cuuint64_t;
+typedef void (*CUstreamCallback)(hipStream_t stream, CUresult status, void* data);
+typedef size_t (*CUoccupancyB2DSize)(int block);
+
+#include <hipbuild/api/driver_memory.h>
+
+static inline CUresult cuGetErrorName(CUresult status, const char** name) {
+  *name = hipbuild_driver_status_name(status);
+  return *name ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+static inline CUresult cuGetErrorString(CUresult status, const char** text) {
+  const CUresult known = cuGetErrorName(status, text);
+  if (known == CUDA_SUCCESS) *text = hipGetErrorString((hipError_t)status);
+  return known;
+}
+
+static inline CUresult cuDriverGetVersion(int* version) {
+  return (CUresult)cudaDriverGetVersion(version);
+}
+
+static inline CUresult cuProfilerStart(void) { return CUDA_SUCCESS; }
+static inline CUresult cuProfilerStop(void) { return CUDA_SUCCESS; }
+
+static inline CUresult cuDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute,
+                                            hipDevice_t device) {
+  return (CUresult)cudaDeviceGetAttribute(value, attribute, device);
+}
+
+static inline CUresult cuDeviceComputeCapability(int* major, int* minor, hipDevice_t device) {
+  const CUresult status =
+      cuDeviceGetAttribute(major, hipDeviceAttributeComputeCapabilityMajor, device);
+  if (status != CUDA_SUCCESS) return status;
+  return cuDeviceGetAttribute(minor, hipDeviceAttributeComputeCapabilityMinor, device);
+}
+
+// A kernel may use all shared memory without asking, so only a request for more can fail.
+static inline CUresult cuFuncSetAttribute(hipFunction_t function, hipFunction_attribute attribute,
+                                          int value) {
+  int device, limit;
+  if (!function) return CUDA_ERROR_INVALID_HANDLE;
+  if (attribute == HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT) return CUDA_SUCCESS;
+  if (attribute != HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)
+    return CUDA_ERROR_INVALID_VALUE;
+  hipError_t status = hipGetDevice(&device);
+  if (status == hipSuccess)
+    status = hipDeviceGetAttribute(&limit, hipDeviceAttributeMaxSharedMemoryPerBlock, device);
+  return status == hipSuccess && value > limit ? CUDA_ERROR_INVALID_VALUE : (CUresult)status;
+}
+
+// HIP takes no callback. The size for the largest block is enough for every smaller one.
+static inline CUresult cuOccupancyMaxPotentialBlockSize(int* grid, int* block,
+                                                        hipFunction_t function,
+                                                        CUoccupancyB2DSize shared_for,
+                                                        size_t shared, int limit) {
+  hipError_t status = hipModuleOccupancyMaxPotentialBlockSize(grid, block, function,
+                                                              shared_for ? 0 : shared, limit);
+  if (status == hipSuccess && shared_for)
+    status =
+        hipModuleOccupancyMaxPotentialBlockSize(grid, block, function, shared_for(*block), *block);
+  return (CUresult)status;
+}
+
+static inline CUresult cuStreamWaitValue32(hipStream_t stream, CUdeviceptr address,
+                                           cuuint32_t value, unsigned flags) {
+  return (CUresult)hipStreamWaitValue32(stream, (void*)address, value, flags, UINT32_MAX);
+}
+
+static inline CUresult cuStreamWaitValue64(hipStream_t stream, CUdeviceptr address,
+                                           cuuint64_t value, unsigned flags) {
+  return (CUresult)hipStreamWaitValue64(stream, (void*)address, value, flags, UINT64_MAX);
+}

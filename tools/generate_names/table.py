@@ -1,0 +1,227 @@
+"""Decides what becomes of each CUDA name. hipbuild/translate/names.py explains the treatments."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from clang.cindex import Cursor, CursorKind, Type
+
+from . import signatures
+from .headers import Declaration
+from .rules import EXCEPTIONS, KEPT_VALUES, Family
+
+Declarations = Mapping[str, Declaration]
+
+_SUFFIX = re.compile(r"(_(t|st|enum|v\d))+(?=(_64)?$)")
+
+
+class Row(NamedTuple):
+    cuda: str
+    treatment: str
+    hip: str = "-"
+    detail: str = "-"
+
+
+def _loosely(name: str) -> str:
+    return _SUFFIX.sub("", name).replace("_", "").lower()
+
+
+def _is_driver_status(declaration: Declaration) -> bool:
+    return declaration.enumeration is not None and (
+        declaration.enumeration.spelling == "cudaError_enum"
+    )
+
+
+class Matcher:
+    """Matches the families one after another, because later ones use the types of earlier ones."""
+
+    def __init__(self, hand_written: set[str]) -> None:
+        self._hand_written = hand_written
+        self._types: dict[str, Type] = {}
+        self._symbols: dict[str, str] = {}  # The versioned names of hand-written functions.
+        self._missing: set[str] = set()
+        self.doubts: list[str] = []
+
+    def rows(self, family: Family, cuda: Declarations, hip: Declarations) -> list[Row]:
+        similar = defaultdict(list)
+        for declaration in hip.values():
+            similar[_loosely(declaration.name)].append(declaration)
+        self._symbols = {
+            name: cuda[name].cursor.spelling for name in cuda.keys() & self._hand_written
+        }
+        rows = []
+        for declaration in sorted(cuda.values(), key=lambda each: each.kind != "type"):
+            candidates = list(_candidates(declaration, family, hip, similar))
+            rows.append(self._row(declaration, candidates))
+        self._compare_values(rows, cuda, hip)
+        return sorted(self._keep_values(rows, cuda, hip))
+
+    def _row(self, cuda: Declaration, candidates: list[Declaration]) -> Row:
+        name = cuda.name
+        nearest = candidates[0].name if candidates else "-"
+        if _is_driver_status(cuda):
+            value = cuda.cursor.enum_value
+            if candidates and candidates[0].cursor.enum_value != value:
+                self.doubts.append(f"{name} is {value}, unlike {nearest}")
+            return Row(name, "status", nearest, str(value))
+        if name in self._hand_written:
+            if cuda.kind == "type" and candidates and name.endswith("Complex"):
+                self._types[name] = candidates[0].cursor.type
+            return Row(name, "adapt", nearest)
+        stem = _SUFFIX.sub("", name)
+        if cuda.kind == "function" and self._symbols.get(stem) == name:
+            return Row(name, "define", nearest, stem)
+        if cuda.kind in ("function", "template"):
+            return self._function(cuda, candidates)
+        if not candidates:
+            self._missing.add(name)
+            return Row(name, "missing")
+        if cuda.kind == "type":
+            self._types[name] = candidates[0].cursor.type
+            self._compare_members(cuda, candidates[0])
+            if _is_opaque(cuda) and name.startswith("CU"):
+                return Row(name, "tag", nearest)
+            if cuda.is_tag:
+                keyword = cuda.cursor.kind.name.removesuffix("_DECL").lower()
+                return Row(name, "rename", nearest, keyword)
+        return Row(name, "rename", nearest, cuda.kind)
+
+    def _function(self, cuda: Declaration, candidates: list[Declaration]) -> Row:
+        for hip in candidates:
+            # Overloads and inline functions are C++, whose compiler checks each call.
+            if "template" in (cuda.kind, hip.kind) or cuda.cursor.is_definition():
+                return Row(cuda.name, "rename", hip.name, "inline")
+            match signatures.compare(cuda.cursor, hip.cursor, self._types.get):
+                case "rename":
+                    return Row(cuda.name, "rename", hip.name, "function")
+                case "bind":
+                    prototype = signatures.prototype(cuda.cursor)
+                    if self._missing.isdisjoint(re.findall(r"\w+", prototype)):
+                        return Row(cuda.name, "bind", hip.name, prototype)
+        for hip in candidates:
+            ours, theirs = cuda.cursor.type.spelling, hip.cursor.type.spelling
+            self.doubts.append(f"{cuda.name} is refused: {ours}, but {hip.name} is {theirs}")
+        return Row(cuda.name, "refuse")
+
+    def _compare_members(self, cuda: Declaration, hip: Declaration) -> None:
+        ours, theirs = _members(cuda.cursor), _members(hip.cursor)
+        if not cuda.is_tag or not ours:
+            return
+        if absent := [member for member in ours if member not in theirs]:
+            self.doubts.append(f"{hip.name} lacks {cuda.name}'s {', '.join(absent)}")
+        elif ours != theirs[: len(ours)]:
+            self.doubts.append(f"{hip.name} has {cuda.name}'s members in another order")
+
+    def _compare_values(self, rows: list[Row], cuda: Declarations, hip: Declarations) -> None:
+        """Doubt the enums that would be numbered differently, or give duplicate `case` labels."""
+        values = defaultdict(set)
+        for row in rows:
+            ours, theirs = cuda[row.cuda], hip.get(row.hip)
+            if row.treatment == "rename" and ours.enumeration and theirs.enumeration:
+                pair = ours.cursor.enum_value, theirs.cursor.enum_value
+                values[ours.enumeration.spelling].add(pair)
+        for enum, pairs in values.items():
+            if len({theirs for _, theirs in pairs}) < len({ours for ours, _ in pairs}):
+                self.doubts.append(f"members of {enum} become equal")
+            elif any(ours != theirs for ours, theirs in pairs):
+                self.doubts.append(f"{enum} is numbered differently")
+
+    def _keep_values(self, rows: list[Row], cuda: Declarations, hip: Declarations) -> Iterator[Row]:
+        """Give the unmatched members of some enums values that no other member has."""
+        targets: dict[str, Cursor] = {}
+        for row in rows:
+            ours = cuda[row.cuda].enumeration
+            if ours and row.treatment == "rename" and (theirs := hip[row.hip].enumeration):
+                targets.setdefault(ours.get_usr(), theirs)
+        taken = {
+            key: {m.enum_value for m in enum.get_children() if m.kind.is_declaration()}
+            for key, enum in targets.items()
+        }
+        limits = {key: 1 << max(values).bit_length() for key, values in taken.items()}
+        for row in rows:
+            enum = cuda[row.cuda].enumeration
+            if row.treatment != "missing" or not enum or not KEPT_VALUES.fullmatch(enum.spelling):
+                yield row
+                continue
+            key, value = enum.get_usr(), cuda[row.cuda].cursor.enum_value
+            cast = ""
+            if key in targets:
+                while value in taken[key]:
+                    value += 1
+                taken[key].add(value)
+                # Beyond the enum's bits, a cast is not a constant expression.
+                if value < limits[key]:
+                    tagged = "@E@" in targets[key].get_usr()
+                    cast = f"({'enum ' * tagged}{targets[key].spelling})"
+            yield Row(row.cuda, "define", "-", f"({cast}{value})")
+
+
+def _candidates(
+    cuda: Declaration,
+    family: Family,
+    hip: Declarations,
+    similar: Mapping[str, list[Declaration]],
+) -> Iterator[Declaration]:
+    stem = cuda.name if _is_opaque(cuda) else _SUFFIX.sub("", cuda.name)
+    if exception := EXCEPTIONS.get(cuda.name) or EXCEPTIONS.get(stem):
+        if exception != "-":
+            yield hip[exception]
+        return
+    kinds = ("function", "template") if cuda.kind in ("function", "template") else (cuda.kind,)
+    seen = set()
+    for pattern, replacement in family.spellings:
+        spelling, changed = re.subn(pattern, replacement, cuda.name, count=1)
+        if not changed:
+            continue
+        ranked = sorted(
+            similar.get(_loosely(spelling), ()),
+            # A tag must stay one, to follow `struct`. Otherwise the plainest spelling is best.
+            key=lambda each: (
+                cuda.is_tag > each.is_tag,
+                each.name != spelling,
+                each.is_tag,
+                len(each.name),
+            ),
+        )
+        for candidate in ranked:
+            # An opaque tag is used through pointers, so a handle of the same name will not do.
+            pointer = [_is_pointer(each) for each in (cuda, candidate)]
+            alike = pointer[0] == pointer[1] or not (cuda.is_tag or candidate.is_tag)
+            if candidate.kind in kinds and alike and candidate.name not in seen:
+                seen.add(candidate.name)
+                yield candidate
+
+
+def _is_opaque(declaration: Declaration) -> bool:
+    return declaration.is_tag and declaration.cursor.get_definition() is None
+
+
+def _is_pointer(declaration: Declaration) -> bool:
+    return declaration.kind == "type" and signatures.shape(declaration.cursor.type)[0] == "pointer"
+
+
+def _members(cursor: Cursor) -> list[str]:
+    record = cursor.type.get_canonical().get_declaration()
+    fields = [
+        each.spelling for each in record.walk_preorder() if each.kind == CursorKind.FIELD_DECL
+    ]
+    return [name for name in fields if not re.match("_*(reserved|pad)", name)]
+
+
+def legacy_blas_rows(legacy: Declarations, hip: Declarations, hand_written: set[str]) -> list[Row]:
+    """The handle-free API of cublas.h, whose names are those of cublas_v2.h."""
+    rows = []
+    for name, declaration in sorted(legacy.items()):
+        namesake = hip.get(name.replace("cu", "hip", 1))
+        if name in hand_written or declaration.kind != "function":
+            rows.append(Row(name, "adapt"))
+        elif namesake and (
+            text := signatures.with_implicit_handle(declaration.cursor, namesake.cursor)
+        ):
+            rows.append(Row(name, "wrap", namesake.name, text))
+        else:
+            rows.append(Row(name, "refuse"))
+    return rows
