@@ -23,19 +23,21 @@ class Decision(NamedTuple):
 class _Sign(NamedTuple):
     code: str
     cause: str
-    # Searched for in lower case, and only in files that hold this word.
-    word: bytes
+    # For lower-case code. Each starts with a plain word, which makes the search fast.
     pattern: re.Pattern[bytes]
 
 
 def _sign(code: str, cause: str, word: bytes, rest: bytes = b"") -> _Sign:
-    return _Sign(code, cause, word, re.compile(word + rest))
+    return _Sign(code, cause, re.compile(word + rest))
 
 
 _VALUE = rb"(?:[ \t]*[={(][ \t]*|[ \t]+)%s[ul]*\b(?![ \t]*[-+*/.?<>])"
 _WIDTH = rb"_?(?:size|width|threads|sz)_*" + _VALUE
+_ASSIGNED = rb"\w{0,20}\s*=[^;,\n]{1,80}?"
+_MODULO_32 = rb"(?:%\s*32|&\s*(?:31|0x1f))u?\b"
 _ALL_32, _ALL_64 = rb"0xf{8}u?\b", rb"(?:0xf{16}[ul]*|~0u?ll?u?)\b"
 
+_ARITHMETIC = "arithmetic on 32 lanes"
 _OWN_64 = "a warp size of 64"
 _AMD_64 = "a warp size of 64 for AMD"
 _MASK_64 = "a 64-bit lane mask"
@@ -48,7 +50,9 @@ _SIGNS = (
     _sign(NARROW, "a warp size of 32", b"warp", _WIDTH % b"32"),
     _sign(NARROW, "a 32-bit lane mask", b"_sync", rb"\s*\(\s*" + _ALL_32),
     _sign(NARROW, "a 32-bit lane mask", b"full", rb"_?(?:warp_?)?(?:mask)?" + _VALUE % b"0xf{8}"),
-    _sign(NARROW, "arithmetic on 32 lanes", b"threadidx", rb"\.x\s*(?:%\s*32|&\s*(?:31|0x1f))u?\b"),
+    _sign(NARROW, _ARITHMETIC, b"threadidx", rb"\.x\s*" + _MODULO_32),
+    _sign(NARROW, _ARITHMETIC, b"lane", _ASSIGNED + _MODULO_32),
+    _sign(NARROW, _ARITHMETIC, b"warp", _ASSIGNED + rb"(?:/\s*32|>>\s*5)u?\b"),
     _sign(WIDE, _OWN_64, b"warp", _WIDTH % b"64"),
     _sign(WIDE, _OWN_64, b"wave", rb"(?:front)?" + _WIDTH % b"64"),
     _sign(WIDE, _OWN_64, b"__gfx9__", rb"[^\n]*\n\s*return 64;"),
@@ -71,7 +75,8 @@ _INTRINSICS = frozenset(
     b"warpSize __shfl __shfl_up __shfl_down __shfl_xor __ballot __activemask __shfl_sync "
     b"__shfl_up_sync __shfl_down_sync __shfl_xor_sync __ballot_sync __any_sync __all_sync "
     b"__match_any_sync __match_all_sync __reduce_add_sync __reduce_min_sync __reduce_max_sync "
-    b"__reduce_and_sync __reduce_or_sync __reduce_xor_sync WarpReduce WarpScan".split()
+    b"__reduce_and_sync __reduce_or_sync __reduce_xor_sync WarpReduce WarpScan "
+    b"coalesced_threads tiled_partition".split()
 )
 # A file with none of these names and no intrinsic is not searched.
 _HINTS = (

@@ -2,16 +2,21 @@
 #pragma once
 
 // clang-format off
+#include <hipbuild/dialect/setup.h>
 #include <hipbuild/warp/setup.h>
 #include <hip/hip_runtime.h>
 // clang-format on
-
-#define HIPBUILD_WARP_INLINE __device__ inline __attribute__((always_inline))
 
 namespace hipbuild {
 
 constexpr int wave_size = HIPBUILD_WAVE_SIZE;
 constexpr int warp_size = HIPBUILD_WARP_SIZE;
+
+#ifdef __HIP_DEVICE_COMPILE__
+constexpr bool waves_are_split = warp_size < wave_size;
+#else
+constexpr bool waves_are_split = false;
+#endif
 
 // One bit for each lane of the caller's warp.
 #if HIPBUILD_WARP_NATIVE
@@ -20,43 +25,43 @@ using lane_mask = unsigned long long;
 using lane_mask = unsigned;
 #endif
 
-HIPBUILD_WARP_INLINE constexpr lane_mask first_lanes(unsigned count) {
+HIPBUILD_DEVICE_INLINE constexpr lane_mask first_lanes(unsigned count) {
   return count >= 8 * sizeof(lane_mask) ? ~lane_mask(0) : (lane_mask(1) << count) - 1;
 }
 
-HIPBUILD_WARP_INLINE unsigned wave_lane_id() {
+HIPBUILD_DEVICE_INLINE unsigned wave_lane_id() {
   unsigned low = __builtin_amdgcn_mbcnt_lo(~0u, 0);
   return wave_size == 64 ? __builtin_amdgcn_mbcnt_hi(~0u, low) : low;
 }
 
-HIPBUILD_WARP_INLINE unsigned lane_id() { return wave_lane_id() & (warp_size - 1); }
+HIPBUILD_DEVICE_INLINE unsigned lane_id() { return wave_lane_id() & (warp_size - 1); }
 
-HIPBUILD_WARP_INLINE lane_mask lanes_below() { return (lane_mask(1) << lane_id()) - 1; }
+HIPBUILD_DEVICE_INLINE lane_mask lanes_below() { return (lane_mask(1) << lane_id()) - 1; }
 
 // The part of a wave-wide mask that belongs to the caller's warp.
-HIPBUILD_WARP_INLINE lane_mask own_warp(unsigned long long wave) {
-  return lane_mask(warp_size < wave_size ? wave >> (wave_lane_id() & 32) : wave);
+HIPBUILD_DEVICE_INLINE lane_mask own_warp(unsigned long long wave) {
+  return lane_mask(waves_are_split ? wave >> (wave_lane_id() & 32) : wave);
 }
 
-HIPBUILD_WARP_INLINE lane_mask ballot(bool predicate) { return own_warp(::__ballot(predicate)); }
+HIPBUILD_DEVICE_INLINE lane_mask ballot(bool predicate) { return own_warp(::__ballot(predicate)); }
 
 // A mask as users pass it. On a 64-lane warp, one of 32 bits speaks for both halves.
 template <class Mask>
-HIPBUILD_WARP_INLINE lane_mask members(Mask mask) {
+HIPBUILD_DEVICE_INLINE lane_mask members(Mask mask) {
   return warp_size == 64 && sizeof(Mask) < 8 ? lane_mask(unsigned(mask) * 0x100000001ull)
                                              : lane_mask(mask);
 }
 
-HIPBUILD_WARP_INLINE int count_lanes(lane_mask mask) { return __builtin_popcountll(mask); }
+HIPBUILD_DEVICE_INLINE int count_lanes(lane_mask mask) { return __builtin_popcountll(mask); }
 
 // Both give -1 for an empty mask.
-HIPBUILD_WARP_INLINE int lowest_lane(lane_mask mask) { return mask ? __builtin_ctzll(mask) : -1; }
-HIPBUILD_WARP_INLINE int highest_lane(lane_mask mask) {
+HIPBUILD_DEVICE_INLINE int lowest_lane(lane_mask mask) { return mask ? __builtin_ctzll(mask) : -1; }
+HIPBUILD_DEVICE_INLINE int highest_lane(lane_mask mask) {
   return mask ? 63 - __builtin_clzll(mask) : -1;
 }
 
 // The member that has `rank` members below it. There must be one.
-HIPBUILD_WARP_INLINE int nth_lane(lane_mask mask, int rank) {
+HIPBUILD_DEVICE_INLINE int nth_lane(lane_mask mask, int rank) {
   int lane = 0;
   for (int step = warp_size / 2; step > 0; step /= 2) {
     if (count_lanes(mask & first_lanes(lane + step)) <= rank) lane += step;
@@ -65,7 +70,7 @@ HIPBUILD_WARP_INLINE int nth_lane(lane_mask mask, int rank) {
 }
 
 // Lanes run in lockstep, so this only has to keep the compiler from moving code across it.
-HIPBUILD_WARP_INLINE void sync_warp() {
+HIPBUILD_DEVICE_INLINE void sync_warp() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
   __builtin_amdgcn_wave_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
@@ -76,51 +81,45 @@ HIPBUILD_WARP_INLINE void sync_warp() {
 constexpr int hipbuild_warpSize = hipbuild::warp_size;
 
 template <class Mask = unsigned>
-HIPBUILD_WARP_INLINE void __syncwarp(Mask = Mask()) {
+HIPBUILD_DEVICE_INLINE void __syncwarp(Mask = Mask()) {
   hipbuild::sync_warp();
 }
 
-template <class = void>
-HIPBUILD_WARP_INLINE hipbuild::lane_mask __activemask() {
-  return hipbuild::ballot(true);
-}
+HIPBUILD_FALLBACK
+HIPBUILD_DEVICE_INLINE hipbuild::lane_mask __activemask() { return hipbuild::ballot(true); }
 
-template <class = void>
-HIPBUILD_WARP_INLINE unsigned hipbuild_lane_id() {
-  return hipbuild::lane_id();
-}
+HIPBUILD_FALLBACK
+HIPBUILD_DEVICE_INLINE unsigned hipbuild_lane_id() { return hipbuild::lane_id(); }
 
-template <class = void>
-HIPBUILD_WARP_INLINE hipbuild::lane_mask hipbuild_lanemask_eq() {
+HIPBUILD_FALLBACK
+HIPBUILD_DEVICE_INLINE hipbuild::lane_mask hipbuild_lanemask_eq() {
   return hipbuild::lanes_below() + 1;
 }
 
-template <class = void>
-HIPBUILD_WARP_INLINE hipbuild::lane_mask hipbuild_lanemask_lt() {
+HIPBUILD_FALLBACK
+HIPBUILD_DEVICE_INLINE hipbuild::lane_mask hipbuild_lanemask_lt() {
   return hipbuild::lanes_below();
 }
 
-template <class = void>
-HIPBUILD_WARP_INLINE hipbuild::lane_mask hipbuild_lanemask_gt() {
+HIPBUILD_FALLBACK
+HIPBUILD_DEVICE_INLINE hipbuild::lane_mask hipbuild_lanemask_gt() {
   return hipbuild::first_lanes(hipbuild::warp_size) &
          ~hipbuild::first_lanes(hipbuild::lane_id() + 1);
 }
 
 // The position of the `offset`th set bit of `mask`, counting from `base` in the direction of its
 // sign.
-template <class = void>
-HIPBUILD_WARP_INLINE unsigned hipbuild_fns(unsigned mask, unsigned base, int offset) {
+HIPBUILD_FALLBACK
+HIPBUILD_DEVICE_INLINE unsigned hipbuild_fns(unsigned mask, unsigned base, int offset) {
   if (offset == 0) return mask >> base & 1 ? base : ~0u;
   unsigned searched = mask & (offset > 0 ? ~0u << base : ~0u >> (31 - base));
   int count = __builtin_popcount(searched), rank = offset > 0 ? offset - 1 : count + offset;
   return rank >= 0 && rank < count ? hipbuild::nth_lane(searched, rank) : ~0u;
 }
 
-template <class = void>
-HIPBUILD_WARP_INLINE void __barrier_sync(unsigned) {
-  __syncthreads();
-}
+HIPBUILD_FALLBACK
+HIPBUILD_DEVICE_INLINE void __barrier_sync(unsigned) { __syncthreads(); }
 
-template <class = void>
+HIPBUILD_FALLBACK
 __device__ void __barrier_sync_count(unsigned, unsigned) __attribute__((
     unavailable("AMD GPUs have no barrier for part of a block; use __syncthreads or __syncwarp")));

@@ -9,7 +9,7 @@ namespace hipbuild {
 // An inclusive scan over the lanes of `group`, which must all be active. Each lane points at the
 // member before those that it has covered, and doubles its reach by taking over that one's pointer.
 template <class T, class Op>
-HIPBUILD_WARP_INLINE T scan_lanes(lane_mask group, T value, Op&& op) {
+HIPBUILD_DEVICE_INLINE T scan_lanes(lane_mask group, T value, Op&& op) {
   int before = highest_lane(group & lanes_below());
   for (int reach = 1; reach < count_lanes(group); reach *= 2) {
     T theirs = read_lane(value, before);
@@ -24,7 +24,7 @@ HIPBUILD_WARP_INLINE T scan_lanes(lane_mask group, T value, Op&& op) {
 
 // A reduction over each aligned run of `Width` lanes, in the order that NVIDIA's tiles use.
 template <unsigned Width, class T, class Op>
-HIPBUILD_WARP_INLINE T reduce_run(T value, Op&& op) {
+HIPBUILD_DEVICE_INLINE T reduce_run(T value, Op&& op) {
 #pragma unroll
   for (unsigned bit = Width / 2; bit > 0; bit /= 2) {
     value = op(value, read_wave_lane(value, wave_lane_id() ^ bit));
@@ -33,7 +33,7 @@ HIPBUILD_WARP_INLINE T reduce_run(T value, Op&& op) {
 }
 
 template <class T, class Op>
-HIPBUILD_WARP_INLINE T reduce_lanes(lane_mask mask, T value, Op&& op) {
+HIPBUILD_DEVICE_INLINE T reduce_lanes(lane_mask mask, T value, Op&& op) {
   lane_mask group = mask & ballot(true);
   if (group == first_lanes(warp_size)) return reduce_run<warp_size>(value, op);
   return read_lane(scan_lanes(group, value, op), highest_lane(group));
@@ -43,7 +43,7 @@ HIPBUILD_WARP_INLINE T reduce_lanes(lane_mask mask, T value, Op&& op) {
 
 #define HIPBUILD_REDUCE(name, T, result)                                 \
   template <class Mask>                                                  \
-  HIPBUILD_WARP_INLINE T name(Mask mask, T value) {                      \
+  HIPBUILD_DEVICE_INLINE T name(Mask mask, T value) {                    \
     return hipbuild::reduce_lanes(hipbuild::members(mask), value,        \
                                   [](T a, T b) -> T { return result; }); \
   }

@@ -37,7 +37,7 @@ using warp_operand = decltype(operand_overloads::resolve<T>(0));
 
 // The value that lane `source` of the wave holds.
 template <class T>
-HIPBUILD_WARP_INLINE T read_wave_lane(T value, unsigned source) {
+HIPBUILD_DEVICE_INLINE T read_wave_lane(T value, unsigned source) {
   int words[(sizeof(T) + 3) / 4] = {};
   __builtin_memcpy(words, static_cast<void*>(__builtin_addressof(value)), sizeof(T));
 #pragma unroll
@@ -47,24 +47,24 @@ HIPBUILD_WARP_INLINE T read_wave_lane(T value, unsigned source) {
 }
 
 // Source lanes as PTX defines them: in groups of `width`, and from the operand's low bits only.
-HIPBUILD_WARP_INLINE unsigned source_at(unsigned lane, unsigned width) {
+HIPBUILD_DEVICE_INLINE unsigned source_at(unsigned lane, unsigned width) {
   unsigned inside = (width - 1) & (warp_size - 1);
   return (wave_lane_id() & ~inside) | (lane & inside);
 }
 
-HIPBUILD_WARP_INLINE unsigned source_up(unsigned delta, unsigned width) {
+HIPBUILD_DEVICE_INLINE unsigned source_up(unsigned delta, unsigned width) {
   unsigned self = wave_lane_id(), inside = (width - 1) & (warp_size - 1);
   delta &= warp_size - 1;
   return (self & inside) < delta ? self : self - delta;
 }
 
-HIPBUILD_WARP_INLINE unsigned source_down(unsigned delta, unsigned width) {
+HIPBUILD_DEVICE_INLINE unsigned source_down(unsigned delta, unsigned width) {
   unsigned self = wave_lane_id(), inside = (width - 1) & (warp_size - 1);
   delta &= warp_size - 1;
   return int(self & inside) > int(inside - delta) ? self : self + delta;
 }
 
-HIPBUILD_WARP_INLINE unsigned source_xor(unsigned bits, unsigned width) {
+HIPBUILD_DEVICE_INLINE unsigned source_xor(unsigned bits, unsigned width) {
   unsigned self = wave_lane_id(), inside = (width - 1) & (warp_size - 1);
   bits &= warp_size - 1;
   // An earlier group may be read, but not a later one.
@@ -73,7 +73,7 @@ HIPBUILD_WARP_INLINE unsigned source_xor(unsigned bits, unsigned width) {
 
 // The value that lane `lane` of the caller's warp holds.
 template <class T>
-HIPBUILD_WARP_INLINE T read_lane(T value, unsigned lane) {
+HIPBUILD_DEVICE_INLINE T read_lane(T value, unsigned lane) {
   return read_wave_lane(value, source_at(lane, warp_size));
 }
 
@@ -82,12 +82,12 @@ HIPBUILD_WARP_INLINE T read_lane(T value, unsigned lane) {
 // Every parameter is deduced, so a call is never ambiguous with one of the project's overloads.
 #define HIPBUILD_SHUFFLE(sync_name, legacy_name, source)                                    \
   template <class Mask, class T, class Lane, class Width = int>                             \
-  HIPBUILD_WARP_INLINE hipbuild::warp_operand<T> sync_name(                                 \
+  HIPBUILD_DEVICE_INLINE hipbuild::warp_operand<T> sync_name(                               \
       Mask, HIPBUILD_MAYBE_UNSET T value, Lane lane, Width width = hipbuild::warp_size) {   \
     return hipbuild::read_wave_lane<hipbuild::warp_operand<T>>(value, source(lane, width)); \
   }                                                                                         \
   template <class T, class Lane, class Width = int>                                         \
-  HIPBUILD_WARP_INLINE hipbuild::warp_operand<T> legacy_name(                               \
+  HIPBUILD_DEVICE_INLINE hipbuild::warp_operand<T> legacy_name(                             \
       HIPBUILD_MAYBE_UNSET T value, Lane lane, Width width = hipbuild::warp_size) {         \
     return hipbuild::read_wave_lane<hipbuild::warp_operand<T>>(value, source(lane, width)); \
   }

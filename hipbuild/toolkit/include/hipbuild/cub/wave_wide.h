@@ -1,0 +1,68 @@
+// The parts of hipCUB that are tied to the wave, read under other names. hipCUB goes on using those
+// inside, and the replacements can live in its namespace, where `using namespace cub` finds one of
+// each.
+#pragma once
+
+#define BlockExchange WaveBlockExchange
+#define BlockLoad WaveBlockLoad
+#define BlockRadixRankMatch WaveBlockRadixRankMatch
+#define BlockStore WaveBlockStore
+#define LaneId WaveLaneId
+#define LaneMaskGe WaveLaneMaskGe
+#define LaneMaskGt WaveLaneMaskGt
+#define LaneMaskLe WaveLaneMaskLe
+#define LaneMaskLt WaveLaneMaskLt
+#define LoadDirectWarpStriped LoadDirectWaveStriped
+#define ShuffleDown WaveShuffleDown
+#define ShuffleUp WaveShuffleUp
+#define StoreDirectWarpStriped StoreDirectWaveStriped
+#define WARP_ALL WaveAll
+#define WARP_ANY WaveAny
+#define WARP_BALLOT WaveBallot
+#define WarpExchange WaveExchange
+#define WarpId WaveId
+#define WarpLoad WaveLoad
+#define WarpMask WaveMask
+#define WarpMergeSort WaveMergeSort
+#define WarpReduce WaveReduce
+#define WarpScan WaveScan
+#define WarpStore WaveStore
+
+#include <hipcub/backend/rocprim/block/block_exchange.hpp>
+#include <hipcub/backend/rocprim/block/block_load.hpp>
+#include <hipcub/backend/rocprim/block/block_radix_rank.hpp>
+#include <hipcub/backend/rocprim/block/block_store.hpp>
+#include <hipcub/backend/rocprim/thread/thread_operators.hpp>
+#include <hipcub/backend/rocprim/util_ptx.hpp>
+#include <hipcub/backend/rocprim/util_type.hpp>
+#include <hipcub/backend/rocprim/warp/warp_exchange.hpp>
+#include <hipcub/backend/rocprim/warp/warp_load.hpp>
+#include <hipcub/backend/rocprim/warp/warp_merge_sort.hpp>
+#include <hipcub/backend/rocprim/warp/warp_reduce.hpp>
+#include <hipcub/backend/rocprim/warp/warp_scan.hpp>
+#include <hipcub/backend/rocprim/warp/warp_store.hpp>
+
+#undef BlockExchange
+#undef BlockLoad
+#undef BlockRadixRankMatch
+#undef BlockStore
+#undef LaneId
+#undef LaneMaskGe
+#undef LaneMaskGt
+#undef LaneMaskLe
+#undef LaneMaskLt
+#undef LoadDirectWarpStriped
+#undef ShuffleDown
+#undef ShuffleUp
+#undef StoreDirectWarpStriped
+#undef WARP_ALL
+#undef WARP_ANY
+#undef WARP_BALLOT
+#undef WarpExchange
+#undef WarpId
+#undef WarpLoad
+#undef WarpMask
+#undef WarpMergeSort
+#undef WarpReduce
+#undef WarpScan
+#undef WarpStore
