@@ -1,0 +1,36 @@
+"""Inline PTX, rewritten into calls of the device functions in hipbuild/ptx.h."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from hipbuild.translate.lexer import Source, Token
+from hipbuild.translate.rules import Edit, Finding, Rule
+
+MATRIX_EMULATED = (
+    "matrix-emulated",
+    "mma and wmma are computed without matrix cores, so they are much slower than on NVIDIA",
+    "For speed, use rocWMMA or hipBLAS under #ifdef __HIP_PLATFORM_AMD__.",
+)
+
+
+def _asm(source: Source, keyword: Token) -> Iterable[Edit | Finding]:
+    # The driver starts once per file, and most files never need the instruction table.
+    from hipbuild.translate.ptx.rewrite import rewrite
+
+    return rewrite(source, keyword)
+
+
+def _wmma(source: Source, call: Token) -> Iterable[Finding]:
+    # rocWMMA has a function of the same name, which does use matrix cores.
+    if b"nvcuda" in source.code or b"rocwmma" not in source.code:
+        yield Finding.at(source, call.start, *MATRIX_EMULATED)
+
+
+RULES: dict[bytes, Rule] = {
+    b"asm": _asm,
+    b"__asm": _asm,
+    b"__asm__": _asm,
+    b"mma_sync": _wmma,
+    b"bmma_sync": _wmma,
+}

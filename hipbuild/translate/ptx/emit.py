@@ -1,0 +1,157 @@
+"""The C++ for the PTX of one asm statement."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hipbuild.translate.ptx import syntax, table
+from hipbuild.translate.ptx.forms import Match
+from hipbuild.translate.ptx.operands import Operands, Tokens, fits, split_selector
+from hipbuild.translate.ptx.registers import Scopes
+from hipbuild.translate.ptx.syntax import (
+    Brace,
+    Instruction,
+    Label,
+    Operand,
+    Registers,
+    Statement,
+    Untranslatable,
+)
+
+OTHER_CODE = "Put other code in its place under #ifdef __HIP_PLATFORM_AMD__."
+_NARROW_MASK = Untranslatable(
+    "a mask of 64 lanes does not fit a 32-bit PTX register",
+    "HIPBUILD_WARP=cuda gives warps of 32 lanes.",
+)
+
+
+class Block(NamedTuple):
+    """A C++ compound statement, and the scopes that are open after it."""
+
+    code: str
+    scopes: Scopes
+    multiplies_matrices: bool
+
+
+def translate(text: str, arguments: Sequence[str], outer: Scopes, site: str) -> Block:
+    """Translate `text`, whose operands are in the C++ variables named by `arguments`."""
+    statements = syntax.parse(text)
+    paths, still_open = _scope_paths(statements)
+    labels: dict[tuple[int, str], str] = {}
+    for statement, path in zip(statements, paths, strict=True):
+        if isinstance(statement, Label):
+            if (path[-1], statement.name) in labels:
+                raise Untranslatable(f"the PTX label {statement.name} is defined twice")
+            labels[path[-1], statement.name] = f"hipbuild_label{len(labels)}"
+
+    scopes = Scopes(outer)
+    operands = Operands(arguments, scopes)
+    body = []
+    for statement, path in zip(statements, paths, strict=True):
+        match statement:
+            case Brace(opens=True):
+                scopes.open()
+            case Brace():
+                scopes.close()
+            case Registers():
+                scopes.declare(statement, f"{site} {len(path)}", lasting=path[-1] in still_open)
+            case Label(name):
+                body.append(f"{labels[path[-1], name]}: __attribute__((unused));")
+            case Instruction(guard):
+                if statement.opcode == "bra" and table.lookup("bra", statement.modifiers):
+                    code = _branch("".join(statement.tail), path, labels)
+                else:
+                    code = _instruction(statement, operands)
+                body.append(f"if ({operands.read('pred', guard)}) {{ {code} }}" if guard else code)
+
+    local_labels = [f"__label__ {name};" for name in labels.values()]
+    return Block(
+        " ".join(("{", *local_labels, *scopes.variables, *body, "}")),
+        scopes,
+        any(isinstance(each, Instruction) and each.opcode == "mma" for each in statements),
+    )
+
+
+def refusal(problem: Untranslatable) -> str:
+    """Return the text of an asm statement that fails when, and only when, it is assembled."""
+    message = f"{problem.cause}. {problem.remedy or OTHER_CODE}"
+    printable = "".join(c if " " <= c <= "~" and c not in '"\\' else "?" for c in message)
+    return json.dumps(f'.error "{printable}"').replace("??", "?")
+
+
+def _scope_paths(statements: list[Statement]) -> tuple[list[tuple[int, ...]], tuple[int, ...]]:
+    """Number the scopes. Return those around each statement, and those still open at the end."""
+    paths = []
+    path: tuple[int, ...] = (0,)
+    for number, statement in enumerate(statements, 1):
+        if isinstance(statement, Brace):
+            path = (*path, number) if statement.opens else path[:-1] or (0,)
+        paths.append(path)
+    return paths, path
+
+
+def _branch(target: str, path: tuple[int, ...], labels: dict[tuple[int, str], str]) -> str:
+    for scope in reversed(path):
+        if (scope, target) in labels:
+            return f"goto {labels[scope, target]};"
+    raise Untranslatable(
+        f"the PTX label {target} is not in the same asm statement as the branch to it",
+        "Join the statements, or branch in C++.",
+    )
+
+
+def _instruction(instruction: Instruction, names: Operands) -> str:
+    rows = table.lookup(instruction.opcode, instruction.modifiers)
+    if not rows:
+        raise Untranslatable(f"the PTX instruction {instruction.mnemonic} has no AMD equivalent")
+    given = [names.spread(operand) for operand in syntax.operands(instruction.tail)]
+    for row in rows:
+        wanted = [row.destination, *row.sources] if row.destination else row.sources
+        required = sum(not parameter.optional for parameter in wanted)
+        if required <= len(given) <= len(wanted) and all(map(fits, wanted, given)):
+            return _call(row, given, names)
+    raise Untranslatable(
+        f"the PTX instruction {instruction.mnemonic} is not supported with these operands"
+    )
+
+
+def _call(row: Match, given: list[Operand], names: Operands) -> str:
+    destination = row.destination
+    arguments = list(map(names.source, row.sources, given[destination is not None :]))
+    if destination is None:
+        return f"{row.callee}({', '.join(arguments)});"
+
+    targets: dict[str, Tokens]  # by the member of the result that each receives
+    first = given[0].parts[0]
+    if destination.selector:
+        first, selector = split_selector(destination, first, is_destination=True)
+        arguments.insert(0, selector)
+    if destination.length:
+        targets = {f".at[{index}]": part for index, part in enumerate(given[0].parts)}
+    elif destination.with_predicate and "|" in first:
+        targets = {".value": first[: first.index("|")], ".flag": first[first.index("|") + 1 :]}
+    else:
+        targets = {".value" if destination.with_predicate else "": first}
+    places = {member: place for member, part in targets.items() if (place := names.place(part))}
+
+    call = f"{row.callee}({', '.join(arguments)})"
+    checks = ""
+    if destination.type == "mask" or "special_lanemask" in call:
+        checks = "".join(
+            f"if (!hipbuild::ptx::holds_lane_mask(sizeof({place}))) "
+            f"__asm__ volatile({refusal(_NARROW_MASK)}); "
+            for member, place in places.items()
+            if member != ".flag"
+        )
+    if not places:
+        return f"{call};"
+    if len(places) == 1:
+        ((member, place),) = places.items()
+        return f"{checks}hipbuild::ptx::set_register({place}, {call}{member});"
+    stores = " ".join(
+        f"hipbuild::ptx::set_register({place}, hipbuild_result{member});"
+        for member, place in places.items()
+    )
+    return f"{checks}{{ auto hipbuild_result = {call}; {stores} }}"
