@@ -10,14 +10,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hipbuild import process
-from hipbuild.compiler import link, objects
+from hipbuild.compiler import device_link, link, objects
 from hipbuild.compiler.unit import Unit
-from hipbuild.driver import queries
+from hipbuild.driver import cmake, queries
 from hipbuild.errors import HipBuildError, say
 from hipbuild.nvcc.parse import parse
 from hipbuild.nvcc.request import Request, SourceFile
 from hipbuild.shadow import depfile
 from hipbuild.shadow.closure import missing_source
+from hipbuild.toolkit import build_trees
 from hipbuild.toolkit.standin import Toolkit
 
 _PER_SOURCE = {
@@ -31,18 +32,26 @@ def main(toolkit: Toolkit, arguments: Sequence[str]) -> int:
         os.environ.get(f"NVCC_{end}_FLAGS", "").split() for end in ("PREPEND", "APPEND")
     )
     is_for_host = "--" in arguments
+    if {"-v", "--verbose", "-dryrun", "--dryrun"} & set(arguments) and not is_for_host:
+        # Before anything can fail: builds ask for this with the name of a file that is not there.
+        cmake.describe_layout(toolkit)
     request = parse(arguments if is_for_host else [*before, *arguments, *after])
+    # FindCUDA defines this for an nvcc of long ago, and ROCm's headers must not see it.
+    request = request._replace(macros=tuple(m for m in request.macros if m != "-D__CUDACC__"))
     if request.query:
         print(queries.answer(toolkit, request.query))
         return 0
     _check(request)
+    toolkit, marks = build_trees.follow(toolkit, request.output)
     if request.dry_run:
         for source in request.sources:
             say(f"#$ {shlex.join(Unit(toolkit, request, source).command())}")
+    elif cmake.is_probe(request):
+        cmake.answer_probe(toolkit, request)
     elif request.mode in ("link", "run", "archive", "device-link"):
-        _combine(toolkit, request)
+        _combine(toolkit, request, marks)
     else:
-        _compile_each(toolkit, request)
+        _compile_each(toolkit, request, marks)
     return 0
 
 
@@ -58,16 +67,21 @@ def _check(request: Request) -> None:
     for source in request.sources:
         if not os.path.isfile(source.path):
             raise missing_source(source.path)
+    if request.mode in ("archive", "device-link"):
+        # No linker will see these, and what is made without one fails much later.
+        for item in request.link_items:
+            if item.endswith((".o", ".a")) and item[0] != "-" and not os.path.isfile(item):
+                raise HipBuildError(f"the input {item} does not exist", "Build it first.")
 
 
-def _compile_each(toolkit: Toolkit, request: Request) -> None:
+def _compile_each(toolkit: Toolkit, request: Request, marks: Sequence[str]) -> None:
     store = toolkit.store()
     rules = b""
     for source in request.sources:
         unit = Unit(toolkit, request, source, store)
         if request.mode == "dependencies":
             target = request._replace(output="").output_for(source, ".o")
-            rules += _rule(unit, target, objects.list_dependencies(unit))
+            rules += _rule(unit, target, objects.list_dependencies(unit), marks)
             continue
         if request.mode == "preprocess":
             output = request.output and request.placed(request.output)
@@ -76,7 +90,7 @@ def _compile_each(toolkit: Toolkit, request: Request) -> None:
             make, suffix = _PER_SOURCE[request.mode]
             output = request.output_for(source, suffix)
             read = make(unit, output)
-        _write_depfile(unit, output or request.output_for(source, ".o"), read)
+        _write_depfile(unit, output or request.output_for(source, ".o"), read, marks)
     if request.mode == "dependencies":
         if destination := request.depfile or request.output:
             Path(destination).write_bytes(rules)
@@ -84,7 +98,7 @@ def _compile_each(toolkit: Toolkit, request: Request) -> None:
             sys.stdout.buffer.write(rules)
 
 
-def _combine(toolkit: Toolkit, request: Request) -> None:
+def _combine(toolkit: Toolkit, request: Request, marks: Sequence[str]) -> None:
     """Compile the sources, and make one program, library or device object of all the inputs."""
     default = {"archive": "a.a", "device-link": "a_dlink.o"}.get(request.mode, "a.out")
     output = request.placed(request.output or default)
@@ -94,12 +108,18 @@ def _combine(toolkit: Toolkit, request: Request) -> None:
         for index, source in enumerate(request.sources):
             unit = Unit(toolkit, request, source, store)
             made[source.path] = path = _object_path(scratch, index, source)
-            _write_depfile(unit, output, objects.compile_object(unit, path, f"object {index}"))
+            read = objects.compile_object(unit, path, f"object {index}")
+            _write_depfile(unit, output, read, marks)
         items = [made.get(item, item) for item in request.link_items]
         if request.mode == "archive":
             Path(output).unlink(missing_ok=True)
             _call(request, [request.archiver, "qcs", output, *filter(os.path.isfile, items)])
+        elif request.mode == "device-link":
+            device_link.link(toolkit, request, device_link.unlinked(request, items), output)
         else:
+            if not request.no_device_link and (pending := device_link.unlinked(request, items)):
+                items.insert(0, f"{scratch}/device-link.o")
+                device_link.link(toolkit, request, pending, items[0])
             _call(request, link.command(toolkit, request, items, output))
     if request.mode == "run":
         _call(request, [os.path.abspath(output), *request.run_arguments])
@@ -115,22 +135,20 @@ def _call(request: Request, command: Sequence[str]) -> None:
     process.call(command)
 
 
-def _write_depfile(unit: Unit, output: str, read: Sequence[str]) -> None:
+def _write_depfile(unit: Unit, output: str, read: Sequence[str], marks: Sequence[str]) -> None:
     if unit.request.dependencies:
         path = unit.request.depfile or os.path.splitext(output)[0] + ".d"
-        Path(path).write_bytes(_rule(unit, output, read))
+        Path(path).write_bytes(_rule(unit, output, read, marks))
 
 
-def _rule(unit: Unit, target: str, read: Sequence[str]) -> bytes:
-    request, toolkit = unit.request, unit.toolkit
+def _rule(unit: Unit, target: str, read: Sequence[str], marks: Sequence[str]) -> bytes:
+    """`marks` are the files that change when the target or the compiler does."""
+    request = unit.request
     if request.dependencies == "own":
         read = [
             path
             for path in read
             if path in unit.closure.files and not path.startswith("/usr/include/")
         ]
-    if toolkit.is_fixed:
-        # Its path stays the same when the target or the compiler changes.
-        read = [*read, str(toolkit.manifest), toolkit.compiler.clang]
     target = request.depfile_target or depfile.escape(target)
-    return depfile.render(target, read, request.phony_targets)
+    return depfile.render(target, [*read, *marks], request.phony_targets)

@@ -1,0 +1,125 @@
+"""Linking relocatable device code.
+
+A relocatable object carries its device code as bitcode, and refers to a fat binary that does not
+exist yet. The device link compiles all the bitcode together into one object that defines it.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from hipbuild import files, process
+from hipbuild.compiler import flags
+from hipbuild.compiler.archives import Object, read_objects
+from hipbuild.errors import HipBuildError, say
+from hipbuild.nvcc.request import Request
+from hipbuild.toolkit.standin import Toolkit
+
+_BITCODE_SECTION = re.compile(r"__CLANG_OFFLOAD_BUNDLE__hip.*?-(gfx.*)")
+_FAT_BINARY_SECTION = ".hip_fatbin"
+# One name for each source file since ROCm 6.1; before that, one for the whole program.
+_FAT_BINARY_SYMBOL = re.compile(rb"__hip_fatbin(?:_[0-9a-f]+)?\0")
+
+
+def unlinked(request: Request, items: Sequence[str]) -> list[Object]:
+    """Return the relocatable objects among a linker's arguments that still need a device link.
+
+    A device-link object counts only outside libraries, where the linker is sure to take it.
+    """
+    relocatable: dict[bytes, Object] = {}
+    linked: set[bytes] = set()
+    for path in dict.fromkeys(_paths(request, items)):
+        for found in read_objects(path):
+            if _FAT_BINARY_SECTION not in found.sections:
+                if _targets(found):
+                    relocatable.setdefault(found.data, found)
+            elif not found.is_member:
+                linked |= _symbols(found)
+    pending = relocatable.values()
+    # An object with only device functions refers to no fat binary, and follows the others.
+    if not any(_symbols(found) - linked for found in pending):
+        return []
+    return [found for found in pending if not _symbols(found) & linked]
+
+
+def link(toolkit: Toolkit, request: Request, objects: Sequence[Object], output: str) -> None:
+    """Write the object that holds the device code of `objects`, which may be none."""
+    host = flags.host_compiler(request)
+    if not objects:
+        process.call([host, "-c", "-x", "c++", os.devnull, "-o", output])
+        return
+    for found in objects:
+        _check_targets(toolkit, found)
+    key = files.digest(toolkit.digest, request.device_flags, *(found.data for found in objects))
+    with tempfile.TemporaryDirectory(prefix="hipbuild-") as scratch:
+        if not (code := toolkit.cache.load("device-links", key)):
+            code = _generate(toolkit, request, objects, Path(scratch))
+            toolkit.cache.save("device-links", key, code)
+        Path(scratch, "device.o").write_bytes(code)
+        # ROCm 5's object lacks the note that keeps a program's stack from being executable.
+        process.call(
+            [host, "-r", "-nostdlib", "-z", "noexecstack", f"{scratch}/device.o", "-o", output]
+        )
+
+
+def _generate(
+    toolkit: Toolkit, request: Request, objects: Sequence[Object], scratch: Path
+) -> bytes:
+    names = []
+    for index, found in enumerate(objects):
+        # The linker's messages show this name.
+        stem = re.sub(r"[^\w.]+", "_", os.path.basename(found.name), flags=re.ASCII)
+        names.append(f"{index}-{stem.rstrip('_').removesuffix('.o')[-100:]}.o")
+        (scratch / names[-1]).write_bytes(found.data)
+    command = [
+        toolkit.compiler.clang,
+        *toolkit.compiler.flags,
+        *(f"--offload-arch={arch}" for arch in toolkit.settings.arch),
+        *("-O3", "-Wno-unused-command-line-argument", *request.device_flags),
+        *("-fgpu-rdc", "--hip-link", "--emit-static-lib", *names, "-o", "linked.a"),
+    ]
+    if request.verbose:
+        say(f"+ {shlex.join(command)}")
+    process.call(command, cwd=scratch, env={**os.environ, "TMPDIR": str(scratch)})
+    # The host halves of the inputs come first.
+    return read_objects(str(scratch / "linked.a"))[-1].data
+
+
+def _paths(request: Request, items: Sequence[str]) -> Iterator[str]:
+    folders = [*request.library_dirs, *filter(None, os.environ.get("LIBRARY_PATH", "").split(":"))]
+    for before, item in zip(["", *items], items, strict=False):
+        if item.startswith("-l"):
+            name = item[3:] if item.startswith("-l:") else f"lib{item[2:]}.a"
+            candidates = [os.path.join(folder, name) for folder in folders]
+            yield from [path for path in candidates if os.path.isfile(path)][:1]
+        elif item.startswith("-Wl,") or before == "-Xlinker":
+            words = item.split(",")
+            yield from (word for word in words if word.endswith(".a") and os.path.isfile(word))
+        elif os.path.isfile(item):
+            yield item
+
+
+def _targets(found: Object) -> list[str]:
+    return [match[1] for match in map(_BITCODE_SECTION.match, found.sections) if match]
+
+
+def _symbols(found: Object) -> set[bytes]:
+    return set(_FAT_BINARY_SYMBOL.findall(found.sections.get(".strtab", b"")))
+
+
+def _check_targets(toolkit: Toolkit, found: Object) -> None:
+    """Refuse an object that clang would pass over, leaving a program without its kernels."""
+    targets = _targets(found)
+    for arch in toolkit.settings.arch:
+        # Code made for `gfx90a` suits `gfx90a:xnack-`, but not the other way round.
+        if not any(set(target.split(":")) <= set(arch.split(":")) for target in targets):
+            raise HipBuildError(
+                f"its relocatable device code is for {', '.join(targets)}, not {arch}",
+                "Compile and link with the same HIPBUILD_ARCH.",
+                place=found.name,
+            )
