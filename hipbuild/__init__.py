@@ -3,20 +3,39 @@
 from __future__ import annotations
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 from hipbuild.errors import HipBuildError
 
 if TYPE_CHECKING:
+    from hipbuild.setuptools import BuildExtension, CppExtension, CUDAExtension
     from hipbuild.translate import hipify
 
 __version__ = "0.1.0"
-__all__ = ["HipBuildError", "hipify"]
+__all__ = [
+    "BuildExtension",
+    "CUDAExtension",
+    "CppExtension",
+    "HipBuildError",
+    "cmake_dir",
+    "hipify",
+]
 
 # The driver imports this package once per source file, and setuptools alone costs half a second.
 _LAZY = {
+    "BuildExtension": "hipbuild.setuptools",
+    "CUDAExtension": "hipbuild.setuptools",
+    "CppExtension": "hipbuild.setuptools",
     "hipify": "hipbuild.translate",
 }
+
+
+def cmake_dir() -> str:
+    """Return the folder that holds HipBuildConfig.cmake, for CMake's `HipBuild_DIR`."""
+    package = os.path.dirname(os.path.abspath(__file__))
+    installed, in_checkout = f"{package}/cmake", f"{os.path.dirname(package)}/cmake"
+    return installed if os.path.isdir(installed) else in_checkout
 
 
 def __getattr__(name: str) -> Any:

@@ -14,17 +14,16 @@ from typing import Literal
 from hipbuild import files
 from hipbuild.errors import say
 
-VARIABLE = "_HIPBUILD_JOURNAL"
+_VARIABLE = "_HIPBUILD_JOURNAL"
 
 Event = Literal["compiled", "cached"]
 
 
 class Journal:
-    """Open for the length of a build. Its processes find it through `environment`."""
+    """Open for the length of a build. Its processes find it through a variable."""
 
     def __init__(self, folder: Path, is_outermost: bool) -> None:
         self.is_outermost = is_outermost
-        self.environment = {VARIABLE: str(folder)}
         self._log = folder / "events"
         self._start = time.monotonic()
         self._earlier = len(self._events())
@@ -34,6 +33,11 @@ class Journal:
 
     def counts(self) -> Counter[str]:
         return Counter(self._events()[self._earlier :])
+
+    def messages(self) -> list[str]:
+        """Return what `say_once` printed, for when another program has hidden it."""
+        said = sorted(self._log.parent.glob("*.said"), key=os.path.getmtime)
+        return [os.fsdecode(path.read_bytes()) for path in said]
 
     def summary(self, targets: Sequence[str]) -> str:
         counts = self.counts()
@@ -53,7 +57,11 @@ def opened() -> Iterator[Journal]:
         yield Journal(outer, is_outermost=False)
         return
     with tempfile.TemporaryDirectory(prefix="hipbuild-", ignore_cleanup_errors=True) as folder:
-        yield Journal(Path(folder), is_outermost=True)
+        os.environ[_VARIABLE] = folder
+        try:
+            yield Journal(Path(folder), is_outermost=True)
+        finally:
+            os.environ.pop(_VARIABLE, None)
 
 
 def record(event: Event) -> None:
@@ -66,7 +74,8 @@ def say_once(text: str, topic: str = "") -> None:
     """Print a message, unless this build has already printed one on the same topic."""
     if folder := _folder():
         try:
-            (folder / files.digest(topic or text)).touch(exist_ok=False)
+            with (folder / f"{files.digest(topic or text)}.said").open("xb") as said:
+                said.write(os.fsencode(text))
         except FileExistsError:
             return
         except OSError:
@@ -75,4 +84,4 @@ def say_once(text: str, topic: str = "") -> None:
 
 
 def _folder() -> Path | None:
-    return Path(os.environ[VARIABLE]) if os.environ.get(VARIABLE) else None
+    return Path(os.environ[_VARIABLE]) if os.environ.get(_VARIABLE) else None

@@ -7,11 +7,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from hipbuild import journal, process
+from hipbuild import cmake_dir, journal, ownwheel, process
+from hipbuild.cache import Cache
 from hipbuild.errors import say
 from hipbuild.rocm import backend
 from hipbuild.settings import Settings
-from hipbuild.toolkit.standin import Toolkit
+from hipbuild.toolkit import build_trees
+from hipbuild.toolkit.standin import Toolkit, own_version
 
 
 class Build(NamedTuple):
@@ -19,27 +21,44 @@ class Build(NamedTuple):
 
     toolkit: Toolkit | None
     environment: dict[str, str]
+    cache: Cache
+
+    def for_installer(self, command: Sequence[str]) -> dict[str, str]:
+        """Return the environment for a command that may install a project's build requirements."""
+        version = self.toolkit.version if self.toolkit else own_version()
+        own = ownwheel.environment(self.cache, version, command)
+        return {"HipBuild_DIR": cmake_dir(), **self.environment, **own}
 
 
 @contextmanager
-def building(settings: Settings) -> Iterator[Build]:
-    """Set a build up. At its end, print the summary and keep the cache within its limit."""
+def building(
+    settings: Settings, *, always_report: bool = False, repeat_messages: bool = False
+) -> Iterator[Build]:
+    """Set a build up. At its end, print the summary and keep the cache within its limit.
+
+    `repeat_messages` is for a command that hides the output of the programs that it runs.
+    """
     if backend.choose(settings) == "cuda":
-        nvcc = backend.require_nvcc()
-        path = f"{nvcc.parent}:{os.environ.get('PATH', os.defpath)}"
+        path = f"{backend.require_nvcc().parent}:{os.environ.get('PATH', os.defpath)}"
         chosen = {**settings.as_environment(), "HIPBUILD_BACKEND": "cuda", "PATH": path}
-        yield Build(None, {**os.environ, **chosen})
+        yield Build(None, {**os.environ, **chosen}, Cache.open(settings))
         return
     toolkit = Toolkit(settings)
     with toolkit.cache.in_use(), journal.opened() as log:
-        yield Build(toolkit, {**os.environ, **toolkit.environment(), **log.environment})
+        environment = {**os.environ, **settings.as_environment(), **toolkit.environment()}
+        yield Build(toolkit, environment, toolkit.cache)
+        for message in log.messages() if repeat_messages else ():
+            say(message)
         counts = log.counts()
-        if counts and log.is_outermost:
+        if log.is_outermost and (counts or always_report):
             say(log.summary(toolkit.settings.arch))
-    if counts:
+    if counts and log.is_outermost:
         toolkit.cache.evict(settings.cache_size)
 
 
 def run(command: Sequence[str], settings: Settings) -> None:
     with building(settings) as build:
-        process.call(command, env=build.environment, close_fds=False)
+        if build.toolkit:
+            build_trees.retarget(build.toolkit, command)
+        # Open files are passed on for the sake of make's job server.
+        process.call(command, env=build.for_installer(command), close_fds=False)

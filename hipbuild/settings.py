@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hipbuild.errors import HipBuildError, diagnostic, did_you_mean, say
+from hipbuild import journal
+from hipbuild.errors import HipBuildError, diagnostic, did_you_mean
 
 _PREFIX = "HIPBUILD_"
 
@@ -192,27 +193,27 @@ def key(name: str) -> str:
     return name.replace("_", "-")
 
 
-def load(arguments: Mapping[str, object] | None = None, project: Path | None = None) -> Settings:
-    """Read the settings for the project in a folder, by default the current one."""
-    return load_with_origins(arguments, project)[0]
+def load(arguments: Mapping[str, object] | None = None, *projects: Path) -> Settings:
+    """Read the settings. The tables of `projects` come before that of the current folder."""
+    return load_with_origins(arguments, *projects)[0]
 
 
 def load_with_origins(
-    arguments: Mapping[str, object] | None = None, project: Path | None = None
+    arguments: Mapping[str, object] | None = None, *projects: Path
 ) -> tuple[Settings, dict[str, str]]:
     """Return the settings, and where each one that is not a default came from."""
-    project = (project or Path.cwd()).absolute()
-    pyproject = project / "pyproject.toml"
+    here = Path.cwd()
     given = _by_field(arguments or {}, "")
-    table = _by_field(_read_table(pyproject), str(pyproject))
+    pyprojects = [here / project / "pyproject.toml" for project in (*projects, here)]
+    tables = {path: _by_field(_read_table(path), str(path)) for path in pyprojects}
     _warn_of_mistyped_variables()
     values, origins = {}, {}
     for name, setting in FIELDS.items():
         candidates = [
-            (f"the argument {key(name)}", given.get(name), Path.cwd()),
-            (variable(name), os.environ.get(variable(name)), Path.cwd()),
-            (f"{key(name)} in {pyproject}", table.get(name), project),
-            *((other, os.environ.get(other), project) for other in setting.metadata["others"]),
+            (f"the argument {key(name)}", given.get(name), here),
+            (variable(name), os.environ.get(variable(name)), here),
+            *((f"{key(name)} in {p}", table.get(name), p.parent) for p, table in tables.items()),
+            *((other, os.environ.get(other), here) for other in setting.metadata["others"]),
         ]
         for origin, value, folder in candidates:
             if value is not None and value != "":
@@ -283,4 +284,4 @@ def _warn_of_mistyped_variables() -> None:
         word = name.removeprefix(_PREFIX)
         if word != name and word not in known and (hint := did_you_mean(word, known)):
             hint = hint.replace("mean ", f"mean {_PREFIX}").rstrip()
-            say(diagnostic("", "warning", f"{name} is not a setting", hint))
+            journal.say_once(diagnostic("", "warning", f"{name} is not a setting", hint))

@@ -12,7 +12,11 @@ from hipbuild import __version__
 from hipbuild.errors import HipBuildError, did_you_mean, exit_status
 
 COMMANDS = {
+    "pip": "build packages from source for AMD GPUs, and install them or keep the wheels",
     "run": "run a build command with the stand-in CUDA toolkit",
+    "hipify": "translate CUDA source to HIP, leaving the originals alone",
+    "inspect": "list the GPU targets and kernels in a binary or a wheel",
+    "cache": "show or empty hipbuild's cache",
 }
 
 
@@ -41,7 +45,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if name and not name.startswith("-") and name not in COMMANDS:
             remedy = f"{did_you_mean(name, COMMANDS)}The commands are: {', '.join(COMMANDS)}."
             raise HipBuildError(f"there is no command called {name}", remedy)
-        options = build_parser(name).parse_args(words)
+        parser = build_parser(name)
+        options, others = parser.parse_known_args(words)
+        if others and not hasattr(options, "others"):
+            parser.error(f"unrecognized arguments: {' '.join(others)}")
+        options.others = others
         return int(options.execute(options))
 
     return exit_status(dispatch)

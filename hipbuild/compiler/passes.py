@@ -16,7 +16,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hipbuild import files, process
-from hipbuild.errors import ToolFailed, say
+from hipbuild.compiler import portable
+from hipbuild.errors import ToolFailed, diagnostic, say
+from hipbuild.toolkit.libraries import missing_header
 from hipbuild.toolkit.standin import Toolkit
 
 HOST = "host"
@@ -58,7 +60,12 @@ class Outcome(NamedTuple):
 
     def report(self, what: str) -> None:
         if self.messages:
-            say(self.messages.rstrip("\n"))
+            say(portable.without_mirror(self.messages.rstrip("\n")))
+        for header in re.findall(
+            r"error: .*'(.*)' file not found|error: (.*): No such", self.messages
+        ):
+            if advice := missing_header("".join(header)):
+                say(diagnostic("", "note", advice))
         if self.status < 0:
             say(f"hipbuild: error: the compiler was killed by signal {-self.status} in {what}")
         if self.status:
@@ -138,7 +145,7 @@ def _cores(toolkit: Toolkit, wanted: int) -> Iterator[int]:
     """Claim up to `wanted` of the job slots that all of this user's builds share; at least one."""
     claimed = 0
     with ExitStack() as stack:
-        for slot in range(toolkit.settings.jobs or process.default_jobs()):
+        for slot in range(toolkit.jobs or process.default_jobs()):
             if claimed < wanted:
                 lock = files.locked(toolkit.cache.root / f"slot-{slot}", wait=False)
                 claimed += stack.enter_context(lock)

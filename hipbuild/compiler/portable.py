@@ -19,12 +19,15 @@ COMPILER_VARIABLES = (
     "GCC_EXEC_PREFIX",
 )
 
+# `hipbuild pip` builds a local project from a copy, which has the original's path below this.
+_MIRROR = r"pip-work-[^/]+/\d+/mirror"
 # Folders that are deleted after a build, and the name that each gets in objects. Any other path
 # stays as it was given, because `__FILE__` and a debugger must still find the file.
 _TEMPORARY = {
-    ".": r"pip-(?:install|wheel)-[^/]+/[^/]+|pip-req-build-[^/]+|build-via-sdist-[^/]+",
+    ".": r"pip-(?:install|wheel|download)-[^/]+/[^/]+|(?:pip-req-build|build-via-sdist)-[^/]+",
     "build-env": r"(?:pip-)?build-env-[^/]+|builds-v\d+/\.tmp[^/]+",
-    "build": r"pip-work-[^/]+/tmp[^/]+",
+    "build": r"pip-work-[^/]+/\d+/tmp[^/]+",
+    "": _MIRROR,
 }
 
 
@@ -44,6 +47,12 @@ def spelling(word: str, places: Mapping[str, str]) -> str:
         if files.is_under(word, path):
             return f"<{name}>{word[len(path) :]}"
     return word
+
+
+def without_mirror(text: str) -> str:
+    """Make messages name a local project's own files, and not their copies."""
+    mirror = re.match(rf"/(?:.*/)?{_MIRROR}(?=/)", os.getcwd())
+    return text.replace(mirror[0], "") if mirror else text
 
 
 def program_digest(cache: Cache, program: str) -> str:

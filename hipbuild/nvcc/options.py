@@ -137,6 +137,8 @@ _TRANSLATED = [
     ),
     # What hipbuild's front ends know about a whole extension
     Option("hipbuild-warp", "", VALUE, "warp", {"cuda": "cuda", "native": "native"}),
+    Option("hipbuild-macro", "", VALUE, "macros"),
+    Option("hipbuild-include", "", VALUE, "include_dirs"),
     Option("hipbuild-no-toolkit", "", _, "no_toolkit", True),
 ]
 

@@ -166,7 +166,8 @@ class _Parser:
             fields.update(mode="compile", relocatable=True)
         elif fields.get("mode") == "own-dependencies":
             fields.update(mode="dependencies", dependencies="own")
-        return Request(**{k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()})
+        fields.update({name: tuple(v) for name, v in fields.items() if isinstance(v, list)})
+        return Request(**fields)
 
     def _sort_host_flags(self) -> None:
         pending, self.fields["host_flags"] = deque(self.fields["host_flags"]), []

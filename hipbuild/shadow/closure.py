@@ -85,7 +85,7 @@ class Closure:
         if folder not in self._real_folders:
             self._real_folders[folder] = os.path.realpath(folder)
         real = os.path.join(self._real_folders[folder], name)
-        key = os.path.abspath(found.path), real, found.index
+        key = os.path.abspath(found.path), real, found.rank
         if key in self._visited or self._spellings.get(real, 0) >= MAX_SPELLINGS:
             return False
         self._visited.add(key)

@@ -25,12 +25,14 @@ class Found(NamedTuple):
     """A header, spelled as the compiler will spell it, and its folder's place on the path."""
 
     path: str
-    index: int
+    rank: int
 
 
 class SearchPath:
-    def __init__(self, quoted: Sequence[Folder], angled: Sequence[Folder]) -> None:
-        self.folders = [*quoted, *angled, *map(Folder, _DEFAULT_FOLDERS)]
+    def __init__(
+        self, quoted: Sequence[Folder], angled: Sequence[Folder], defaults: bool = True
+    ) -> None:
+        self.folders = [*quoted, *angled, *map(Folder, _DEFAULT_FOLDERS if defaults else ())]
         self._first_angled = len(quoted)
         self._first_default = len(quoted) + len(angled)
         self._foreign = tuple(f"{os.path.abspath(f.path)}/" for f in self.folders if f.foreign)
@@ -40,11 +42,11 @@ class SearchPath:
         """Return the first match, or None if there is none or it is not for translating."""
         name = os.fsdecode(include.name)
         if include.is_next:
-            return self._search(name, includer.index + 1)
+            return self._search(name, includer.rank + 1)
         if include.quoted or os.path.isabs(name):
             beside = os.path.join(os.path.dirname(includer.path), name)
             if os.path.isfile(beside):
-                return None if self.is_foreign(beside) else Found(beside, includer.index)
+                return None if self.is_foreign(beside) else Found(beside, includer.rank)
         return self._search(name, 0 if include.quoted else self._first_angled)
 
     def _search(self, name: str, first: int) -> Found | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import shlex
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +16,6 @@ from hipbuild.toolkit.forwarding import forwarding_headers
 from hipbuild.toolkit.libraries import LIBRARIES
 
 _HEADERS = Path(__file__).with_name("include")
-_PACKAGE = Path(__file__).parent.parent
 _EMPTY_ARCHIVE = b"!<arch>\n"
 
 
@@ -29,34 +27,39 @@ class Program(NamedTuple):
 Content = bytes | Program | Path
 
 
-def contents(settings: Settings, rocm: Installation) -> dict[str, Content]:
+def contents(
+    settings: Settings, rocm: Installation, runner: list[str], digest: str
+) -> dict[str, Content]:
+    """`runner` is the interpreter for the programs, and the folder that it imports them from."""
     version = settings.cuda_version
     described = {"name": "CUDA SDK", "version": f"{version}.0"}
     versions = {"cuda": described, "cuda_cudart": described, "cuda_nvcc": described}
-    headers = _headers(settings)
+    headers = _headers(settings, rocm)
     return {
-        "bin/nvcc": _program("nvcc"),
-        "bin/nvidia-smi": _program("nvidia-smi"),
+        "bin/nvcc": _program("nvcc", digest, *runner),
+        "bin/nvidia-smi": _program("nvidia-smi", digest, *runner),
         "version.json": json.dumps(versions, indent=3).encode(),
         "version.txt": f"CUDA Version {version}.0\n".encode(),
         "nvvm/libdevice/README": b"CMake takes this folder as the mark of a CUDA toolkit.\n",
         "lib": Path("lib64"),
-        "lib64/stubs": Path("."),
         "include/hipbuild/rocm-include": rocm.include,
         **{f"include/{name}": text for name, text in headers.items()},
         **{f"include/{name}": link for name, link in _rocm_headers(rocm, set(headers))},
         **{f"lib64/{name}": content for name, content in _libraries(rocm)},
+        # A folder of its own, so that CMake names it in link lines even when `lib64` is implied.
+        **{f"lib64/stubs/{name}": Path("..", name) for name, _ in _libraries(rocm)},
     }
 
 
-def _program(name: str) -> Program:
+def _program(name: str, digest: str, python: str, import_path: str) -> Program:
     # Isolated and without site-packages: faster to start, and deaf to a build's PYTHONPATH.
     code = "import sys; sys.path.append(sys.argv.pop(1)); import hipbuild.driver as d; d.main()"
-    command = shlex.join([sys.executable, "-I", "-S", "-c", code, str(_PACKAGE.parent), name])
-    return Program(os.fsencode(f'#!/bin/sh\nexec {command} "$0" "$@"\n'))
+    command = shlex.join([python, "-I", "-S", "-c", code, import_path, name])
+    # A project's own ccache knows its compiler only by this file, so it changes with the settings.
+    return Program(os.fsencode(f'#!/bin/sh\n# {digest}\nexec {command} "$0" "$@"\n'))
 
 
-def _headers(settings: Settings) -> dict[str, bytes]:
+def _headers(settings: Settings, rocm: Installation) -> dict[str, bytes]:
     major, minor = map(int, settings.cuda_version.split("."))
     version = 1000 * major + 10 * minor
     config = f"""\
@@ -80,7 +83,7 @@ def _headers(settings: Settings) -> dict[str, bytes]:
     host += "#include <hipbuild/aliases/tags.h>\n"
     host += "".join(f"#define {old} {new}\n" for old, new in settings.rename.items())
     generated = {
-        **alias_headers(),
+        **alias_headers(rocm.include),
         **forwarding_headers(),
         "hipbuild/config.h": config,
         "hipbuild/host_prelude.h": host,

@@ -15,13 +15,14 @@ from hipbuild.cache import Cache
 from hipbuild.errors import HipBuildError
 from hipbuild.rocm import hipcc, installation, targets
 from hipbuild.rocm.backend import MANIFEST
-from hipbuild.settings import Settings
+from hipbuild.settings import Settings, variable
 from hipbuild.shadow.store import Store
 from hipbuild.toolkit.libraries import LIBRARIES
 
 _PACKAGE = Path(__file__).parent.parent
 # The toolkit of the build that is running, for programs that were configured with an earlier one.
-_CURRENT = "_HIPBUILD_TOOLKIT"
+CURRENT = "_HIPBUILD_TOOLKIT"
+_ROCM_LIBRARIES = sorted({library.rocm for library in LIBRARIES.values() if library.rocm})
 
 
 class Toolkit:
@@ -33,29 +34,34 @@ class Toolkit:
     def __init__(self, settings: Settings, folder: Path | None = None) -> None:
         self.rocm = installation.require(settings)
         self.cache = Cache.open(settings)
+        self.jobs = settings.jobs
         self.settings = settings = dataclasses.replace(
             settings,
             backend="rocm",
             arch=targets.resolve(settings.arch),
             rocm_path=str(self.rocm.root),
             cache_dir=str(self.cache.folder),
+            # These change no output, so they must not make a new toolkit.
+            jobs=Settings.jobs,
+            cache_size=Settings.cache_size,
         )
         self.compiler = hipcc.interrogate(self.rocm, settings.arch, self.cache)
-        self._translation = files.digest(_own_digest(), settings.rename)
+        #: Stands for hipbuild's own code.
+        self.version = own_version()
         #: Stands for everything here that can change an object, and is the same on any machine.
         self.digest = files.digest(
-            self._translation,
-            (settings.arch, settings.warp, settings.cuda_version, settings.compute_capability),
+            (self.version, settings.rename, settings.arch, settings.warp),
+            (settings.cuda_version, settings.compute_capability),
             (self.rocm.version, self.compiler, os.path.getsize(self.compiler.clang)),
         )
         self.is_fixed = folder is not None
+        # A copy of hipbuild in pip's temporary environment defers to the one that started pip.
+        outer = _current_manifest()
+        is_nested = outer.get("version") == self.version
+        self._runner = outer["runner"] if is_nested else [sys.executable, str(_PACKAGE.parent)]
         self._identity = files.digest(
-            self.digest,
-            (vars(settings), sys.executable, str(_PACKAGE), files.stamp(self.compiler.clang)),
-            [
-                self.rocm.library(name)
-                for name in sorted({x.rocm or "" for x in LIBRARIES.values()})
-            ],
+            (self.digest, vars(settings), self._runner, files.stamp(self.compiler.clang)),
+            [self.rocm.library(name) for name in _ROCM_LIBRARIES],
         )
         self.root = folder.absolute() if folder else self.cache.entry("toolkits", self._identity)
         self.nvcc = self.root / "bin" / "nvcc"
@@ -69,31 +75,36 @@ class Toolkit:
         """Return the toolkit that a program in `bin` belongs to."""
         root = Path(program).resolve().parent.parent
         manifest = _read(root / MANIFEST)
-        if not manifest.get("fixed") and os.environ.get(_CURRENT):
-            manifest = _read(Path(os.environ[_CURRENT], MANIFEST)) or manifest
+        if not manifest.get("fixed"):
+            manifest = _current_manifest() or manifest
         if not manifest:
             raise HipBuildError(
                 f"the stand-in toolkit in {root} is damaged or was deleted",
                 "Start the build again, which makes a new one.",
             )
-        values = {
-            k: tuple(v) if isinstance(v, list) else v for k, v in manifest["settings"].items()
-        }
+        values = manifest["settings"]
+        values.update({name: tuple(v) for name, v in values.items() if isinstance(v, list)})
+        values["jobs"] = int(os.environ.get(variable("jobs")) or 0)
         return cls(Settings(**values), root if manifest["fixed"] else None)
 
     def store(self) -> Store:
-        return Store(self.settings, self.cache, self._translation)
+        return Store(self.settings, self.cache, files.digest(self.version, self.settings.rename))
 
     def environment(self) -> dict[str, str]:
         """Return the variables that lead a build to this toolkit, however it looks for CUDA."""
         homes = ("CUDA_HOME", "CUDAHOME", "CUDA_PATH", "CUDA_ROOT", "CUDA_TOOLKIT_ROOT_DIR")
         variables = {
             **self.settings.as_environment(),
-            **dict.fromkeys((*homes, "CUDAToolkit_ROOT", _CURRENT), str(self.root)),
+            **dict.fromkeys((*homes, "CUDAToolkit_ROOT", CURRENT), str(self.root)),
             "CUDACXX": str(self.nvcc),
             "HIP_PLATFORM": "amd",
             "PATH": _joined(":", self.nvcc.parent, os.environ.get("PATH", os.defpath)),
-            "LIBRARY_PATH": _joined(":", self.lib, os.environ.get("LIBRARY_PATH")),
+            # CMake leaves this folder out of run paths. Were it spelled `lib64`, old projects
+            # would also link its static names with -Bstatic, which shared libraries refuse.
+            "LIBRARY_PATH": _joined(":", self.root / "lib", os.environ.get("LIBRARY_PATH")),
+            # For libraries that NVIDIA installs outside its toolkit, such as NCCL.
+            "CMAKE_INCLUDE_PATH": _joined(":", os.environ.get("CMAKE_INCLUDE_PATH"), self.include),
+            "CMAKE_LIBRARY_PATH": _joined(":", os.environ.get("CMAKE_LIBRARY_PATH"), self.lib),
         }
         for folder in self.rocm.run_paths():
             # Other people's link lines name the toolkit's folder, where no library really is.
@@ -110,7 +121,7 @@ class Toolkit:
         from hipbuild.toolkit.contents import Program, contents
 
         # Each file appears whole and the manifest comes last, so builds may race or be killed.
-        wanted = contents(self.settings, self.rocm)
+        wanted = contents(self.settings, self.rocm, self._runner, self.digest)
         for name in sizes.keys() - wanted.keys():
             (self.root / name).unlink(missing_ok=True)
         for name, content in wanted.items():
@@ -123,6 +134,8 @@ class Toolkit:
                 files.update(self.root / name, content)
         manifest = {
             "identity": self._identity,
+            "version": self.version,
+            "runner": self._runner,
             "fixed": self.is_fixed,
             "settings": vars(self.settings),
             "files": self._sizes(wanted),
@@ -136,6 +149,10 @@ class Toolkit:
             return {}
 
 
+def _current_manifest() -> dict[str, Any]:
+    return _read(Path(os.environ[CURRENT], MANIFEST)) if CURRENT in os.environ else {}
+
+
 def _read(manifest: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(manifest.read_bytes()))
@@ -143,9 +160,9 @@ def _read(manifest: Path) -> dict[str, Any]:
         return {}
 
 
-def _own_digest() -> str:
+def own_version() -> str:
     """Digest hipbuild's own files, so that any upgrade or edit makes a new toolkit."""
-    contents = []
+    contents: list[bytes] = []
     for folder, subfolders, names in os.walk(_PACKAGE):
         subfolders[:] = sorted(set(subfolders) - {"__pycache__", "cmake"})
         for name in sorted(names):

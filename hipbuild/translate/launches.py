@@ -22,7 +22,7 @@ def close_up(source: Source) -> Iterator[Edit]:
         if next(source.before(opening.start()), Token("name", b"", 0, 0)).text == b"operator":
             continue
         if opening[0] != b"<<<":
-            yield Edit(*opening.span(), b"<<<".ljust(len(opening[0])))
+            yield Edit(opening.start(), opening.end(), b"<<<".ljust(len(opening[0])))
         stop = following.start() if following else len(source.code)
         if _SPACED_CLOSING.search(source.code, opening.end(), stop):
             yield from _closing(source, opening.end(), stop)

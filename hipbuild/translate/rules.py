@@ -42,7 +42,7 @@ def apply(source: Source, edits: Iterable[Edit]) -> bytes:
 
     The line breaks of a replaced range follow its replacement, so every line keeps its number.
     """
-    pieces = []
+    pieces: list[bytes] = []
     done = 0
     for start, end, text in sorted(edits, key=lambda edit: (edit.start, edit.end > edit.start)):
         if start < done:

@@ -3,8 +3,6 @@
 
 // clang-format off: each header builds on those before it.
 #include <hipbuild/compiler.h>
-#include <hipbuild/dialect/setup.h>
-#include <hipbuild/warp/setup.h>
 #include <cuda_runtime.h>
 // clang-format on
 

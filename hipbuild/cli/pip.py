@@ -1,0 +1,24 @@
+"""`hipbuild pip`."""
+
+from __future__ import annotations
+
+import argparse
+
+from hipbuild import pip
+from hipbuild.cli.options import add_settings, given_settings
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("action", choices=["install", "wheel"], help="followed by pip's arguments")
+    parser.add_argument(
+        "--allow-no-gpu-code",
+        action="store_true",
+        help="accept a package that has CUDA sources, but whose build made no AMD GPU code",
+    )
+    add_settings(parser)
+    parser.set_defaults(others=[])  # The arguments that this parser does not know.
+
+
+def execute(options: argparse.Namespace) -> int:
+    pip.main(options.action, options.others, given_settings(options), options.allow_no_gpu_code)
+    return 0

@@ -1,0 +1,82 @@
+"""A wheel of the running hipbuild, for projects that list it as a build requirement."""
+
+from __future__ import annotations
+
+import base64
+import configparser
+import csv
+import hashlib
+import io
+import os
+import sys
+import zipfile
+from collections.abc import Iterable, Mapping, Sequence
+from importlib import metadata
+from pathlib import Path
+
+from packaging.version import Version
+
+from hipbuild import __version__, cmake_dir, files
+from hipbuild.cache import Cache
+
+_PACKAGE = Path(__file__).parent
+_INFO = f"hipbuild-{__version__}.dist-info"
+_TAGS = b"Wheel-Version: 1.0\nGenerator: hipbuild\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+
+def environment(cache: Cache, version: str, command: Sequence[str]) -> dict[str, str]:
+    """Return variables that make pip and uv take `hipbuild` to mean this copy, never an index's."""
+    folder = cache.entry("wheels", version)
+    wheel = folder / f"hipbuild-{__version__}-py3-none-any.whl"
+    if not zipfile.is_zipfile(wheel):
+        _pack(wheel)
+    constraint = folder / "constraint.txt"
+    files.update(constraint, f"hipbuild @ {wheel.as_uri()}\n".encode())
+    before = {"PIP_CONSTRAINT": _pip_setting("constraint"), "UV_BUILD_CONSTRAINT": ""}
+    # Before 26.2, pip applies plain constraints to build requirements too. Before 26.3, it refuses
+    # build constraints together with --no-build-isolation.
+    needed = Version("26.3" if "--no-build-isolation" in command else "26.2")
+    if any(Version(pip.version) >= needed for pip in metadata.distributions(name="pip")):
+        before["PIP_BUILD_CONSTRAINT"] = _pip_setting("build-constraint")
+    return {
+        name: f"{os.environ.get(name) or configured} {constraint.as_uri()}".strip()
+        for name, configured in before.items()
+    }
+
+
+def _pip_setting(key: str) -> str:
+    """Return a setting from pip's files, which a variable would otherwise replace."""
+    home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+    places = ["/etc/xdg/pip", "/etc", os.path.expanduser("~/.pip"), f"{home}/pip", sys.prefix]
+    config = configparser.RawConfigParser(strict=False)
+    config.read([*(f"{place}/pip.conf" for place in places), os.environ.get("PIP_CONFIG_FILE", "")])
+    return config.get("install", key, fallback=config.get("global", key, fallback=""))
+
+
+def _pack(wheel: Path) -> None:
+    installed = metadata.distribution("hipbuild")
+    members = {
+        f"hipbuild/{path.relative_to(_PACKAGE)}": path.read_bytes()
+        for path in sorted(_PACKAGE.rglob("*"))
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+    # In an editable install these lie outside the package.
+    members |= {f"hipbuild/cmake/{p.name}": p.read_bytes() for p in Path(cmake_dir()).iterdir()}
+    for name in ("METADATA", "entry_points.txt"):
+        members[f"{_INFO}/{name}"] = (installed.read_text(name) or "").encode()
+    members[f"{_INFO}/WHEEL"] = _TAGS
+    members[f"{_INFO}/RECORD"] = record_text(members, [[f"{_INFO}/RECORD", "", ""]])
+    with files.replacing(wheel) as partial, zipfile.ZipFile(partial, "w") as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+
+
+def record_text(members: Mapping[str, bytes], other_rows: Iterable[Sequence[str]]) -> bytes:
+    """Return a wheel's RECORD file."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    for name, data in members.items():
+        digest = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()
+        writer.writerow([name, f"sha256={digest}", len(data)])
+    writer.writerows(other_rows)
+    return text.getvalue().encode()

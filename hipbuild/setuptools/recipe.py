@@ -1,0 +1,149 @@
+"""Everything that setuptools and a module's description say about how to build it."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import re
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from setuptools import Extension
+
+from hipbuild import files
+from hipbuild.errors import HipBuildError, diagnostic, say
+from hipbuild.nvcc.request import LANGUAGES, SourceFile
+from hipbuild.setuptools.extension import arguments_for, needs_gpu, unknown_tools
+from hipbuild.shadow.closure import missing_source
+
+if TYPE_CHECKING:
+    from setuptools.command.build_ext import build_ext
+
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".pxd", ".pxi")
+_OLDEST_PYTHON = "0x030A0000"
+
+
+class Recipe(NamedTuple):
+    name: str
+    needs_gpu: bool
+    sources: list[SourceFile]
+    depends: list[str]
+    folder: str
+    output: str
+    macros: list[str]
+    include_dirs: list[str]
+    # Whole commands for host files, by language, less the macros and include folders above.
+    compilers: dict[str, list[str]]
+    cxx_flags: list[str]
+    nvcc_flags: list[str]
+    dlink_flags: list[str]
+    linker: list[str]
+    extra_objects: list[str]
+    library_dirs: list[str]
+    link_flags: list[str]
+
+
+def describe(command: build_ext, extension: Extension) -> Recipe:
+    for tool in unknown_tools(extension):
+        cause = f"extra_compile_args[{tool!r}] of {extension.name} is not used"
+        say(diagnostic("", "warning", cause, "The keys are cxx, nvcc and nvcc_dlink."))
+    for path in map(os.fspath, extension.sources):
+        if not os.path.isfile(path):
+            raise missing_source(path)
+    folder = os.path.join(command.build_temp, command.get_ext_fullname(extension.name))
+    output = command.get_ext_fullpath(extension.name)
+    is_gpu, libraries = needs_gpu(extension), command.get_libraries(extension)
+    dlink_flags = arguments_for(extension, "nvcc_dlink")
+    limited_api = getattr(extension, "py_limited_api", False)
+    if any(os.fspath(source).endswith(".pyx") for source in extension.sources):
+        extension = _cythonize(command, extension, folder)
+        libraries = list(dict.fromkeys([*libraries, *extension.libraries]))
+
+    compiler: Any = command.compiler
+    defined = [*compiler.macros, *extension.define_macros, *((n,) for n in extension.undef_macros)]
+    macros = [_macro(*definition) for definition in defined]
+    cxx_flags, nvcc_flags = arguments_for(extension, "cxx"), arguments_for(extension, "nvcc")
+    if limited_api and not any("Py_LIMITED_API" in f for f in (*macros, *cxx_flags, *nvcc_flags)):
+        macros.append(f"-DPy_LIMITED_API={_OLDEST_PYTHON}")
+    debug = ["-g"] if command.debug else []
+    run_paths = [*extension.runtime_library_dirs, *compiler.runtime_library_dirs]
+    return Recipe(
+        name=extension.name,
+        needs_gpu=is_gpu,
+        sources=[
+            _source(extension.name, _relative(path))
+            for path in dict.fromkeys(map(os.fspath, extension.sources))
+            if not path.endswith(_HEADERS)
+        ],
+        depends=[os.fspath(path) for path in extension.depends if os.path.exists(path)],
+        folder=folder,
+        output=output,
+        macros=macros,
+        include_dirs=[_relative(d) for d in (*extension.include_dirs, *compiler.include_dirs) if d],
+        compilers={"c": _bare(compiler.compiler_so), "c++": _bare(compiler.compiler_so_cxx)},
+        cxx_flags=[*debug, *cxx_flags],
+        nvcc_flags=[*debug, *nvcc_flags],
+        dlink_flags=dlink_flags,
+        linker=compiler.linker_so_cxx,
+        extra_objects=[*map(os.fspath, extension.extra_objects), *compiler.objects],
+        library_dirs=[*map(os.fspath, extension.library_dirs), *compiler.library_dirs],
+        link_flags=[
+            *(word for path in run_paths for word in ("-Xlinker", f"-rpath={path}")),
+            *(f"-l{name}" for name in (*libraries, *compiler.libraries)),
+            *(flag for flag in dlink_flags if flag.startswith(("-l", "-L"))),
+            *extension.extra_link_args,
+        ],
+    )
+
+
+def _macro(name: str, *value: object) -> str:
+    if not value:
+        return f"-U{name}"
+    return f"-D{name}" if value[0] is None else f"-D{name}={value[0]}"
+
+
+def _source(module: str, path: str) -> SourceFile:
+    if language := LANGUAGES.get(os.path.splitext(path)[1]):
+        return SourceFile(path, language)
+    raise HipBuildError(
+        f"cannot tell what kind of file {path}, a source of {module}, is",
+        f"The known suffixes are {' '.join(LANGUAGES)} and .pyx. Objects go in extra_objects.",
+    )
+
+
+def _relative(path: str | os.PathLike[str]) -> str:
+    """Spell a path inside the project without the project's own place, which caches must ignore."""
+    text, here = os.fspath(path), os.getcwd()
+    return text[len(here) + 1 :].lstrip("/") or "." if files.is_under(text, here) else text
+
+
+def _bare(command: list[str]) -> list[str]:
+    """Take a cache off the front of CC or CXX; the setting `launcher` does that job."""
+    return list(itertools.dropwhile(lambda word: re.search(r"(^|/)s?ccache$", word), command))
+
+
+def _cythonize(command: build_ext, extension: Extension, folder: str) -> Extension:
+    try:
+        from Cython.Build import cythonize
+        from Cython.Compiler.Errors import CompileError
+    except ImportError:
+        raise HipBuildError(
+            f"{extension.name} has a .pyx source, but Cython is not installed",
+            "Add cython to build-system.requires in pyproject.toml.",
+        ) from None
+    try:
+        modules = cythonize(
+            [extension],
+            build_dir=folder,
+            include_path=[".", *map(os.fspath, extension.include_dirs)],
+            force=command.force,
+            quiet=True,
+        )
+    except CompileError as error:
+        raise HipBuildError(f"Cython cannot compile {error}") from None
+    module: Extension = modules[0]
+    # The generated file is not beside the .pyx file, where its own headers are.
+    beside = {
+        os.path.dirname(s) or "." for s in map(os.fspath, extension.sources) if s.endswith(".pyx")
+    }
+    module.include_dirs = [*module.include_dirs, *sorted(beside)]
+    return module
