@@ -5,6 +5,7 @@
 #include <thrust/count.h>
 #include <thrust/equal.h>
 #include <thrust/execution_policy.h>
+#include <thrust/extrema.h>
 #include <thrust/fill.h>
 #include <thrust/find.h>
 #include <thrust/gather.h>
@@ -59,7 +60,7 @@ __host__ __device__ int algorithms(Policy on, int* memory) {
   b[4] = 0;
   EXPECT(thrust::mismatch(on, a, end, b).first == a + 4 && !thrust::equal(on, a, end, b));
   EXPECT(thrust::is_sorted(on, a, end) && thrust::is_sorted_until(on, b, b + 6) == b + 4);
-  EXPECT(thrust::reduce(on, a, end) == 20);
+  EXPECT(thrust::reduce(on, a, end) == 20 && thrust::max_element(on, a, end) == a + 5);
   EXPECT(thrust::inner_product(on, a, end, thrust::make_counting_iterator(0), 0) == 70);
   EXPECT(thrust::inner_product(on, a, end, thrust::make_constant_iterator(2), 0) == 40);
 
