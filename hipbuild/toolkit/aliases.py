@@ -72,7 +72,7 @@ class _Row(NamedTuple):
     detail: str
 
 
-def alias_headers(rocm_include: Path = Path("/usr/include")) -> dict[str, str]:
+def alias_headers(rocm_include: Path) -> dict[str, str]:
     """Return each header's text by its path under include/, for the ROCm with these headers."""
     tables = {name: [_Row(*map(bytes.decode, row)) for row in rows(name)] for name in TABLES}
     every_row = [row for table in tables.values() for row in table]
@@ -120,6 +120,8 @@ def _declarations(name: str, table: list[_Row], too_new: set[str]) -> Iterator[s
     for row in table:
         if row.treatment in ("rename", "alias", "tag"):
             yield _unless_defined(row, f"#define {row.cuda} {row.hip}")
+            if row.cuda in too_new and row.detail.startswith("("):
+                yield f"#define {row.hip} {row.detail}"
         elif row.treatment == "define":
             yield _unless_defined(row, f"#define {row.cuda} {row.detail}")
     yield from _hand_written(name, table, too_new)
@@ -140,7 +142,7 @@ def _hand_written(name: str, table: list[_Row], too_new: set[str]) -> Iterator[s
     if name in _STATUSES:
         yield f"static inline const char* hipbuild_{name}_status_name(int status) {{"
         for row in table:
-            if _STATUSES[name].fullmatch(row.cuda) and row.cuda not in too_new:
+            if _STATUSES[name].fullmatch(row.cuda):
                 yield f'  if (status == {row.cuda}) return "{row.cuda}";'
         yield "  return NULL;\n}"
     if (_HAND_WRITTEN / f"{name}.h").exists():

@@ -34,6 +34,7 @@ _SHARED = {
         "hipsolver",
         "hipsolver-dev",
         "libhipsolver-dev",
+        "cusolver_common.h",
         "cusolverDn.h",
         "cusolverSp.h",
         "cusolverRf.h",

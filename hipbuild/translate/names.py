@@ -4,6 +4,7 @@ A row is a CUDA name, its treatment, the nearest HIP name or "-", and a detail:
 
     rename   The HIP name does the same. The detail is what the name is: a function, an inline
              function or template, a value, a type, or the tag of a struct, union or enum.
+             For a status, it is the constant to use with a ROCm that lacks the name.
     tag      Likewise, for a struct that projects declare themselves to avoid an #include.
     alias    Likewise, but only in files that include its header, because two headers have the name.
     adapt    Written by hand in the toolkit's include/hipbuild/api/.

@@ -154,6 +154,15 @@ EXCEPTIONS = _pairs("""
     cudaDevAttrReservedSharedMemoryPerBlock hipDeviceAttributeReservedSharedMemPerBlock
     cudaDevP2PAttrCudaArrayAccessSupported  hipDevP2PAttrHipArrayAccessSupported
     cudaDeviceBlockingSync                  hipDeviceScheduleBlockingSync
+    cudaErrorCudartUnloading                hipErrorDeinitialized
+    cudaErrorDeviceAlreadyInUse             hipErrorContextAlreadyInUse
+    cudaErrorDeviceUninitialized            hipErrorInvalidContext
+    cudaErrorECCUncorrectable               hipErrorECCNotCorrectable
+    cudaErrorInvalidKernelImage             hipErrorInvalidImage
+    cudaErrorInvalidPtx                     hipErrorInvalidKernelFile
+    cudaErrorNoKernelImageForDevice         hipErrorNoBinaryForGpu
+    cudaErrorSymbolNotFound                 hipErrorNotFound
+    cudaErrorUnmapBufferObjectFailed        hipErrorUnmapFailed
     cudaExternalMemoryGetMappedMipmappedArray -
     cudaFreeHost                            hipHostFree
     cudaHostAlloc                           hipHostMalloc
@@ -164,14 +173,14 @@ EXCEPTIONS = _pairs("""
     CUkern_st                               ihipKernel_t
 
     CU_CTX_BLOCKING_SYNC                    hipDeviceScheduleBlockingSync
-    CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH           hipDeviceAttributeMemoryBusWidth
-    CU_DEVICE_ATTRIBUTE_GPU_OVERLAP                       hipDeviceAttributeDeviceOverlap
-    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH    hipDeviceAttributeMaxTexture1DLinear
+    CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH          hipDeviceAttributeMemoryBusWidth
+    CU_DEVICE_ATTRIBUTE_GPU_OVERLAP                      hipDeviceAttributeDeviceOverlap
+    CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH   hipDeviceAttributeMaxTexture1DLinear
     CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN hipDeviceAttributeSharedMemPerBlockOptin
-    CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD                   hipDeviceAttributeIsMultiGpuBoard
-    CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK               hipDeviceAttributeMaxRegistersPerBlock
-    CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK  hipDeviceAttributeReservedSharedMemPerBlock
-    CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK           hipDeviceAttributeMaxSharedMemoryPerBlock
+    CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD                  hipDeviceAttributeIsMultiGpuBoard
+    CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK              hipDeviceAttributeMaxRegistersPerBlock
+    CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK hipDeviceAttributeReservedSharedMemPerBlock
+    CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK          hipDeviceAttributeMaxSharedMemoryPerBlock
     CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED
         hipDeviceAttributeVirtualMemoryManagementSupported
     CU_DEVICE_CPU                           hipCpuDeviceId

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import chain, count
 from typing import NamedTuple
 
 from clang.cindex import Cursor, CursorKind, Type
@@ -57,7 +58,7 @@ class Matcher:
             candidates = list(_candidates(declaration, family, hip, similar))
             rows.append(self._row(declaration, candidates))
         self._compare_values(rows, cuda, hip)
-        return sorted(self._keep_values(rows, cuda, hip))
+        return sorted(_with_kept_values(rows, cuda, hip))
 
     def _row(self, cuda: Declaration, candidates: list[Declaration]) -> Row:
         name = cuda.name
@@ -129,34 +130,50 @@ class Matcher:
             elif any(ours != theirs for ours, theirs in pairs):
                 self.doubts.append(f"{enum} is numbered differently")
 
-    def _keep_values(self, rows: list[Row], cuda: Declarations, hip: Declarations) -> Iterator[Row]:
-        """Give the unmatched members of some enums values that no other member has."""
-        targets: dict[str, Cursor] = {}
-        for row in rows:
-            ours = cuda[row.cuda].enumeration
-            if ours and row.treatment == "rename" and (theirs := hip[row.hip].enumeration):
-                targets.setdefault(ours.get_usr(), theirs)
-        taken = {
-            key: {m.enum_value for m in enum.get_children() if m.kind.is_declaration()}
-            for key, enum in targets.items()
-        }
-        limits = {key: 1 << max(values).bit_length() for key, values in taken.items()}
-        for row in rows:
-            enum = cuda[row.cuda].enumeration
-            if row.treatment != "missing" or not enum or not KEPT_VALUES.fullmatch(enum.spelling):
-                yield row
-                continue
-            key, value = enum.get_usr(), cuda[row.cuda].cursor.enum_value
-            cast = ""
-            if key in targets:
-                while value in taken[key]:
-                    value += 1
-                taken[key].add(value)
-                # Beyond the enum's bits, a cast is not a constant expression.
-                if value < limits[key]:
-                    tagged = "@E@" in targets[key].get_usr()
-                    cast = f"({'enum ' * tagged}{targets[key].spelling})"
-            yield Row(row.cuda, "define", "-", f"({cast}{value})")
+
+def _with_kept_values(rows: list[Row], cuda: Declarations, hip: Declarations) -> Iterator[Row]:
+    """Give each member of the enums in KEPT_VALUES a value, for a ROCm that lacks the name."""
+    targets: dict[str, Cursor] = {}
+    for row in rows:
+        ours = cuda[row.cuda].enumeration
+        if ours and row.treatment == "rename" and (theirs := hip[row.hip].enumeration):
+            targets.setdefault(ours.get_usr(), theirs)
+    used = {key: _values(enum) for key, enum in targets.items()}
+    for row in rows:
+        enum = cuda[row.cuda].enumeration
+        if not enum or not KEPT_VALUES.fullmatch(enum.spelling):
+            yield row
+            continue
+        key, value = enum.get_usr(), cuda[row.cuda].cursor.enum_value
+        if row.treatment == "rename" and hip[row.hip].enumeration:
+            yield row._replace(detail=_constant(hip[row.hip].cursor.enum_value, targets[key]))
+        elif row.treatment != "missing":
+            yield row
+        elif key not in targets:
+            yield Row(row.cuda, "define", "-", f"({value})")
+        else:
+            # Its own value if that fits, else a spare one that does, else any.
+            room = _room(targets[key])
+            choices = chain([value] if value in room else [], reversed(room), count(len(room)))
+            value = next(choice for choice in choices if choice not in used[key])
+            used[key].add(value)
+            yield Row(row.cuda, "define", "-", _constant(value, targets[key]))
+
+
+def _values(enum: Cursor) -> set[int]:
+    return {member.enum_value for member in enum.get_children() if member.kind.is_declaration()}
+
+
+def _room(enum: Cursor) -> range:
+    """The values that a constant expression can cast to the enum."""
+    return range(1 << max(_values(enum)).bit_length())
+
+
+def _constant(value: int, enum: Cursor) -> str:
+    if value not in _room(enum):
+        return f"({value})"
+    keyword = "enum " if "@E@" in enum.get_usr() else ""  # Unless it is known only by a typedef.
+    return f"(({keyword}{enum.spelling}){value})"
 
 
 def _candidates(

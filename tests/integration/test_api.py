@@ -1,0 +1,118 @@
+"""What the API headers adapt, run on the simulator or against recorders in place of ROCm."""
+
+from pathlib import Path
+
+import pytest
+from support import ARCH, build, compile_error, nvcc, run, simulate, write
+
+PROGRAMS = Path(__file__).with_name("api")
+STRICT = ["-Xcompiler", "-Wall,-Werror,-Wno-switch"]
+
+
+@pytest.mark.core
+@pytest.mark.parametrize("language", ["cu", "c++"])
+@pytest.mark.parametrize("name", ["runtime", "driver"])
+def test_behaves_as_cuda(name, language, tmp_path):
+    nvcc("-x", language, PROGRAMS / f"{name}.cu", "-O2", "-lcuda", *STRICT, cwd=tmp_path)
+    assert simulate(ARCH, tmp_path / "a.out") == "done\n"
+
+
+def test_random_numbers_in_kernels(tmp_path):
+    assert simulate(ARCH, build(PROGRAMS / "random.cu", tmp_path, archs=[ARCH])) == "done\n"
+
+
+def test_both_cublas_interfaces(tmp_path):
+    nvcc(*sorted(PROGRAMS.glob("blas_*")), "-lcublas", cwd=tmp_path)
+    assert simulate(ARCH, tmp_path / "a.out").splitlines() == [
+        "create",
+        "trsm right 1 lower 1 transposed 1 unit 1 1x2 alpha 0.5",
+        "trsm right 0 lower 0 transposed 0 unit 0 2x1 alpha 2",
+        "destroy",
+        "create",
+        "gemm in 32 bits",
+        "gemm in 16 bits",
+        "gemm in 32 bits",
+        "hgemm alpha 0x3c00",
+    ]
+
+
+@pytest.mark.core
+def test_nvtx_needs_no_library_and_reaches_one_that_is_loaded(tmp_path):
+    main = """
+        #include <nvToolsExt.h>
+        int main(void) {
+          nvtxEventAttributes_t event = {0};
+          event.messageType = NVTX_MESSAGE_TYPE_ASCII;
+          event.message.ascii = "inner";
+          nvtxRangePush("outer");
+          nvtxDomainRangePushEx(nvtxDomainCreateA("domain"), &event);
+          return nvtxRangePop() != NVTX_NO_PUSH_POP_TRACKING;
+        }"""
+    tool = "#include <stdio.h>\nint roctxRangePushA(const char* text) { return puts(text); }"
+    write(tmp_path, {"main.c": main, "tool.c": tool})
+    nvcc("main.c", *STRICT, cwd=tmp_path)
+    run("gcc", "-shared", "-fPIC", "tool.c", "-o", "tool.so", cwd=tmp_path)
+    assert run(tmp_path / "a.out").stdout == ""
+    assert run(tmp_path / "a.out", env={"LD_PRELOAD": tmp_path / "tool.so"}).stdout == (
+        "outer\ninner\n"
+    )
+
+
+def test_nvrtc_compiles_with_nvidias_options(tmp_path):
+    main = r"""
+        #include <nvrtc.h>
+        #include <stdio.h>
+        int main(void) {
+          const char* options[] = {"--gpu-architecture=compute_80", "-arch", "sm_80", "--fmad=false",
+              "--define-macro=N=3", "-default-device", "--use_fast_math", "--std=c++17", "-DM=4",
+              "--offload-arch=gfx942"};  // With no GPU, hipRTC must be told one.
+          nvrtcProgram program;
+          size_t size = 0;
+          nvrtcCreateProgram(&program, "static_assert(N + M == 7); __global__ void k() {}", "k.cu",
+                             0, NULL, NULL);
+          if (nvrtcCompileProgram(program, 10, options) != NVRTC_SUCCESS) return 1;
+          nvrtcGetPTXSize(program, &size);
+          char* code = malloc(size);
+          nvrtcGetPTX(program, code);
+          printf("%.3s", code + 1);
+        }"""
+    nvcc(write(tmp_path, {"main.c": main}) / "main.c", "-lnvrtc", cwd=tmp_path)
+    assert run(tmp_path / "a.out").stdout == "ELF"
+
+
+@pytest.mark.core
+def test_a_projects_own_port_wins(tmp_path):
+    source = """
+        #include <hip/hip_runtime.h>
+        #define cudaGetDeviceProperties hipGetDeviceProperties
+        #define cudaFreeHost hipHostFree
+        #define CUresult hipError_t
+        #define CUDA_SUCCESS hipSuccess
+        #define cuInit hipInit
+        #include <cuda.h>
+        #include <cuda_runtime.h>
+        inline cudaError_t cudaInitDevice(int, unsigned, unsigned) { return cudaSuccess; }
+        hipError_t start() { return cudaInitDevice(0, 0, 0) ? CUDA_SUCCESS : cuInit(0); }
+        #if !defined(cudaGetDeviceProperties) || !defined(CUDA_SUCCESS)
+        #error "the macros above are gone"
+        #endif
+    """
+    write(tmp_path, {"port.cpp": source})
+    nvcc("-c", "port.cpp", "-D__HIP_PLATFORM_AMD__", *STRICT, cwd=tmp_path)
+
+
+def test_what_amd_cannot_do_is_an_error_at_its_line(tmp_path):
+    source = """#include <cuda.h>
+        __global__ void child() {}
+        __global__ void parent() { child<<<1, 1>>>(); }
+        __global__ void sample(float* x, cudaTextureObject_t t) { *x = tex1Dfetch<float>(t, 0); }
+        void encode() { cuTensorMapEncodeTiled(0, 1); }
+    """
+    errors = [line for line in compile_error(source, tmp_path).splitlines() if "error:" in line]
+    for line, words in ((3, "device-side"), (4, "texture"), (5, "no counterpart in ROCm")):
+        assert any(f"main.cu:{line}:" in error and words in error for error in errors), errors
+
+
+def test_nvidias_own_libraries_are_refused_by_name(tmp_path):
+    messages = compile_error("\n#include <cudnn.h>\n", tmp_path)
+    assert "main.cu:2:" in messages and "cuDNN exists only for NVIDIA GPUs" in messages

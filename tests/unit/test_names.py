@@ -1,0 +1,102 @@
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import hipbuild
+from hipbuild.toolkit.aliases import alias_headers
+from hipbuild.toolkit.libraries import LIBRARIES, UNAVAILABLE, missing_header
+from hipbuild.translate import names
+
+INCLUDE = Path(hipbuild.__file__).parent / "toolkit/include"
+
+
+@pytest.mark.parametrize(
+    ("cuda", "hip"),
+    [
+        ("cudaMalloc", "hipMalloc"),
+        ("cudaThreadSynchronize", "hipDeviceSynchronize"),
+        ("cudaErrorNoKernelImageForDevice", "hipErrorNoBinaryForGpu"),
+        ("cudaDevAttrMultiProcessorCount", "hipDeviceAttributeMultiprocessorCount"),
+        ("CUstream_st", "ihipStream_t"),
+        ("CU_DEVICE_ATTRIBUTE_WARP_SIZE", "hipDeviceAttributeWarpSize"),
+        ("cublasSgemm_v2", "hipblasSgemm"),
+        ("CUFFT_INVERSE", "HIPFFT_BACKWARD"),
+        ("curand_uniform", "hiprand_uniform"),
+        ("cusparseSpMV", "hipsparseSpMV"),
+        ("cusolverDnDgetrf", "hipsolverDnDgetrf"),
+        ("nvrtcGetPTX", "hiprtcGetCode"),
+    ],
+)
+def test_renamed_everywhere(cuda, hip):
+    assert names.build_names()[cuda.encode()] == names.export_names()[cuda.encode()] == hip.encode()
+
+
+@pytest.mark.parametrize(
+    ("cuda", "hip"),
+    [
+        ("cudaGetDeviceProperties", "hipGetDeviceProperties"),
+        ("cuMemAlloc", "hipMalloc"),
+        ("cuLaunchKernel", "hipModuleLaunchKernel"),
+        ("CUresult", "hipError_t"),
+        ("CUDA_ERROR_NOT_INITIALIZED", "hipErrorNotInitialized"),
+        ("cublasSgemm", "hipblasSgemm"),
+        ("__nv_bfloat162", "__hip_bfloat162"),
+    ],
+)
+def test_renamed_only_for_export(cuda, hip):
+    assert cuda.encode() not in names.build_names()
+    assert names.export_names()[cuda.encode()] == hip.encode()
+
+
+def test_a_name_has_one_fate():
+    renamed = names.build_names()
+    assert not renamed.keys() & set(renamed.values())
+    assert not names.export_names().keys() & names.unsupported_names().keys()
+    assert names.unsupported_names()[b"cuTensorMapEncodeTiled"] == "the CUDA driver API"
+
+
+@pytest.mark.parametrize("table", names.TABLES)
+def test_no_two_statuses_become_one_case_label(table):
+    values = [
+        detail
+        for cuda, _, _, detail in names.rows(table)
+        if re.match(rb"cudaError[A-Z]|CUDA_ERROR|\w+_STATUS_|NVRTC_ERROR|CUFFT_", cuda)
+        and re.match(rb"[(\d]", detail)
+    ]
+    assert len(values) == len(set(values))
+
+
+def test_the_tables_leave_to_the_hand_written_headers_what_those_define():
+    """Fails when a header in api/ changed and tools/generate_names was not run."""
+    text = "".join(path.read_text() for path in (INCLUDE / "hipbuild/api").glob("*.h"))
+    spelled = set(re.findall(r"\w+", re.sub(r'//.*|".*?"', "", text)))
+    for table in names.TABLES:
+        for cuda, treatment, _, _ in names.rows(table):
+            if treatment != b"status":
+                assert (treatment == b"adapt") == (cuda.decode() in spelled), cuda
+
+
+def test_only_what_a_rocm_declares_is_bound_to(tmp_path):
+    (tmp_path / "hip").mkdir()
+    (tmp_path / "hip/hip_runtime_api.h").write_text("int hipInit(); /* hipMalloc is to come */")
+    driver = alias_headers(tmp_path)["hipbuild/aliases/driver.h"]
+    assert "CUresult cuInit(unsigned int) HIPBUILD_BIND(hipInit);" in driver
+    assert 'HIPBUILD_REFUSE(cuMemAlloc, "needs a newer ROCm, one that has hipMalloc");' in driver
+
+
+@pytest.mark.parametrize("name", ["cublas", "curand", "cufft", "cusparse", "cusolver", "nccl"])
+def test_a_header_without_its_library_names_the_package(name):
+    library = LIBRARIES[name]
+    command = ["gcc", "-E", "-nostdinc", f"-I{INCLUDE}", "-xc", "-"]
+    source = f"#include <{library.headers[0]}>\n"
+    result = subprocess.run(command, input=source, capture_output=True, text=True)
+    assert f"Install {library.package}" in result.stderr
+
+
+def test_nvidias_other_libraries_have_a_remedy_and_no_file():
+    assert "MIOpen" in UNAVAILABLE["cudnn"] and "MIOpen" in missing_header("cudnn_frontend.h")
+    assert missing_header("mine.h") is None
+    assert not UNAVAILABLE.keys() & LIBRARIES.keys()
+    assert not [path for path in INCLUDE.iterdir() if missing_header(path.name)]
