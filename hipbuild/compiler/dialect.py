@@ -3,8 +3,19 @@
 FLAGS: tuple[str, ...] = (
     # nvcc reports a wrong-side call in a __host__ __device__ function only if it is emitted.
     "-fgpu-defer-diag",
-    # `dim3 grid{n}` and `float2{1.0, x}` narrow, which nvcc only warns about.
-    "-Wno-c++11-narrowing",
-    # nvcc still accepts `register` in C++17.
+    # Kernels reinterpret memory as vectors and packed halves, and count on it.
+    "-fno-strict-aliasing",
+    # A function that ends without its return statement must still return.
+    "-fno-strict-return",
+    # Each of these is an error in clang, and at most a warning in nvcc.
+    "-Wno-c++11-narrowing",  # dim3 grid{n}
     "-Wno-register",
+    "-Wno-reserved-user-defined-literal",  # "%"PRIu64
+    "-Wno-address-of-temporary",
+    "-Wno-enum-constexpr-conversion",  # a constant outside its enumeration's range
+    "-Wno-missing-template-arg-list-after-template-kw",  # x.template f()
+    # The last two exist only in some versions.
+    "-Wno-unknown-warning-option",
+    # nvcc accepts `#pragma unroll(4)`.
+    "-Wno-cuda-compat",
 )

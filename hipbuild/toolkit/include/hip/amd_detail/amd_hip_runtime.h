@@ -45,6 +45,10 @@
 #undef atomicXor
 #undef atomicCAS
 
+// HIP leaves these two defined, and projects use the names.
+#undef MASK1
+#undef MASK2
+
 #include <hipbuild/dialect/indices.h>
 #include <hipbuild/intrinsics/atomics.h>
 

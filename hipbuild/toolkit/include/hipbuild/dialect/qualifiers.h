@@ -38,4 +38,5 @@
 
 // Of two functions with one signature, clang picks the one that has a condition. That replaces a
 // HIP function whose result is not CUDA's.
-#define HIPBUILD_OVERRIDE __attribute__((enable_if(true, ""))) HIPBUILD_DEVICE_INLINE
+#define HIPBUILD_PREFERRED __attribute__((enable_if(true, "")))
+#define HIPBUILD_OVERRIDE HIPBUILD_PREFERRED HIPBUILD_DEVICE_INLINE

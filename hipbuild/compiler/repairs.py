@@ -1,0 +1,70 @@
+"""Answering clang's errors with rewrites, where nvcc would have accepted the code."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from hipbuild.shadow.closure import Closure
+from hipbuild.translate.lexer import Source
+from hipbuild.translate.repairs import Place, Remark, repair
+from hipbuild.translate.rules import Edit, apply
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_DIAGNOSTIC = re.compile(r"^(\S.*?):(\d+):(\d+): (error|warning|note): (.*)", re.MULTILINE)
+# Notes that tell how the compiler got to a place, and not about another declaration.
+_CONTEXT = ("in instantiation of", "while ", "called by")
+
+
+def attempt(closure: Closure, messages: str) -> bool:
+    """Change the closure's translations after a failed compile; return whether any changed."""
+    sources = _Sources(closure)
+    edits: dict[Source, dict[Edit, None]] = defaultdict(dict)
+    for error, *notes in _errors(messages, sources):
+        for source, edit in repair(error, notes):
+            edits[source][edit] = None
+    for path, file in closure.files.items():
+        source = sources.read.get(os.path.realpath(path))
+        if source and source in edits:
+            closure.files[path] = file._replace(text=apply(source, edits[source]))
+    return bool(edits)
+
+
+class _Sources:
+    """The project's files as the compiler saw them."""
+
+    def __init__(self, closure: Closure) -> None:
+        self._files = {os.path.realpath(path): file for path, file in closure.files.items()}
+        self.read: dict[str, Source] = {}
+
+    def place(self, path: str, line: int, column: int) -> Place | None:
+        path = os.path.realpath(path)
+        if path not in self._files:
+            return None
+        if path not in self.read:
+            self.read[path] = Source(self._files[path].text or Path(path).read_bytes())
+        source = self.read[path]
+        offset = sum(map(len, source.text.splitlines(keepends=True)[: line - 1])) + column - 1
+        token = next(source.after(offset), None)
+        return Place(source, token) if token and token.start == offset else None
+
+
+def _errors(messages: str, sources: _Sources) -> Iterator[list[Remark]]:
+    """Yield each error followed by its notes."""
+    groups: list[tuple[str, list[Remark]]] = []
+    is_context = False
+    for path, line, column, kind, message in _DIAGNOSTIC.findall(_COLOUR.sub("", messages)):
+        place = sources.place(path, int(line), int(column))
+        if kind != "note":
+            groups.append((kind, []))
+        if not message.startswith("expanded from"):
+            is_context = message.startswith(_CONTEXT)
+            if groups and not is_context:
+                groups[-1][1].append(Remark(message, place))
+        elif groups and place and not is_context:
+            # Code that comes out of a macro has to be changed in the macro.
+            groups[-1][1].append(groups[-1][1].pop()._replace(place=place))
+    return (remarks for kind, remarks in groups if kind == "error")

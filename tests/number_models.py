@@ -1,0 +1,236 @@
+"""Exact models of floating-point formats, and a program that evaluates expressions against them."""
+
+import math
+import random
+import struct
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+MODES = ("rn", "rz", "rd", "ru")
+INTEGERS = {
+    "short": ("short", 16, True),
+    "ushort": ("unsigned short", 16, False),
+    "int": ("int", 32, True),
+    "uint": ("unsigned", 32, False),
+    "ll": ("long long", 64, True),
+    "ull": ("unsigned long long", 64, False),
+}
+
+
+class Format(NamedTuple):
+    """An IEEE 754 binary format. Its values are Python floats, and exact results are fractions."""
+
+    name: str
+    exponent: int
+    digits: int
+
+    @property
+    def width(self):
+        return 1 + self.exponent + self.digits
+
+    @property
+    def bias(self):
+        return 2 ** (self.exponent - 1) - 1
+
+    @property
+    def infinity(self):
+        return 2**self.exponent - 1 << self.digits
+
+    def decode(self, bits):
+        sign, bits = divmod(bits % 2**self.width, 2 ** (self.width - 1))
+        stored, fraction = divmod(bits, 2**self.digits)
+        if bits >= self.infinity:
+            value = math.nan if fraction else math.inf
+        else:
+            whole = fraction + (2**self.digits if stored else 0)
+            value = math.ldexp(whole, max(stored, 1) - self.bias - self.digits)
+        return -value if sign else value
+
+    def encode(self, value, mode="rn"):
+        if isinstance(value, float) and math.isnan(value):
+            return self.infinity + 1
+        negative = value < 0 or (value == 0 and math.copysign(1, value) < 0)
+        sign = negative << self.width - 1
+        if value in (0, math.inf, -math.inf):
+            return sign | (self.infinity if value else 0)
+        size = abs(Fraction(value))
+        power = size.numerator.bit_length() - size.denominator.bit_length()
+        power = max(power - (size < Fraction(2) ** power), 1 - self.bias)
+        steps = abs(rounded(Fraction(value) / Fraction(2) ** (power - self.digits), mode))
+        may_overflow = mode in ("rn", "rd" if negative else "ru")
+        bits = (power + self.bias - 1 << self.digits) + steps
+        return sign | min(bits, self.infinity - (not may_overflow))
+
+    def normal(self, bits):
+        """Make all NaNs equal."""
+        return self.infinity + 1 if math.isnan(self.decode(bits)) else bits
+
+    def samples(self, count):
+        """Return edge cases, then numbers that are near each other or have few digits."""
+        one, least = self.bias << self.digits, 1 << self.digits
+        edges = [0, 1, least - 1, least, one - 1, one, one + 1, one + least // 2, one - least]
+        edges += [self.infinity - 1, self.infinity, self.infinity + least // 2]
+        found = [bits | sign << self.width - 1 for bits in edges for sign in (0, 1)]
+        generator = random.Random(self.width)
+        while len(found) < count:
+            spread = min(generator.choice((3, 20, 70, self.bias)), self.bias)
+            stored = self.bias + generator.randint(-spread, spread)
+            cut = generator.randrange(self.digits)
+            fraction = generator.getrandbits(self.digits) >> cut << cut
+            found.append(generator.getrandbits(1) << self.width - 1 | stored * least + fraction)
+        return found
+
+
+HALF = Format("__half", 5, 10)
+BFLOAT16 = Format("__nv_bfloat16", 8, 7)
+FLOAT = Format("float", 8, 23)
+DOUBLE = Format("double", 11, 52)
+
+
+def rounded(value, mode):
+    return {"rn": round, "rz": math.trunc, "rd": math.floor, "ru": math.ceil}[mode](value)
+
+
+def signed(bits, width):
+    return (bits + 2 ** (width - 1)) % 2**width - 2 ** (width - 1)
+
+
+def saturated(value, mode, width, is_signed, nan=0):
+    """Convert a float to the bits of an integer."""
+    if math.isnan(value):
+        return nan
+    low = -(2 ** (width - 1)) if is_signed else 0
+    return rounded(max(low, min(value, low + 2**width - 1)), mode) % 2**width
+
+
+def fused(a, b, c, mode="rn"):
+    """Return a * b + c exactly, with IEEE 754's zeros and infinities."""
+    if not all(map(math.isfinite, (a, b))):
+        return a * b + c
+    if not math.isfinite(c):
+        return c
+    if exact := Fraction(a) * Fraction(b) + Fraction(c):
+        return exact
+    signs = math.copysign(1, a) * math.copysign(1, b), math.copysign(1, c)
+    return 0.0 * (min(signs) if mode == "rd" else max(signs))
+
+
+def product(a, b):
+    return Fraction(a) * Fraction(b) if a and b and math.isfinite(a) and math.isfinite(b) else a * b
+
+
+def quotient(a, b):
+    if b == 0:
+        return a * math.copysign(math.inf, b)
+    return Fraction(a) / Fraction(b) if a and math.isfinite(a) and math.isfinite(b) else a / b
+
+
+def root(x):
+    """Return a number that rounds as the square root does."""
+    if not 0 < x < math.inf:
+        return math.nan if x < 0 else x
+    square = int(Fraction(x) * 4**700)
+    whole = math.isqrt(square)
+    return Fraction(2 * whole + (whole * whole != square), 2**701)
+
+
+def integer_samples(width):
+    generator = random.Random(width)
+    found = [2**power + step for power in range(0, width, 3) for step in (-1, 0, 1)]
+    # Ties of half, bfloat16 and float, and their neighbours.
+    found += [
+        2**width // 4 + (2**width >> gap) + step for gap in (10, 13, 26) for step in (-1, 0, 1)
+    ]
+    found += [generator.getrandbits(generator.randint(1, width)) for _ in range(20)]
+    return [sign * value % 2**width for value in [*found, 2 ** (width - 1)] for sign in (1, -1)]
+
+
+def tuples(samples, size, count):
+    generator = random.Random(size)
+    return [tuple(generator.choices(samples, k=size)) for _ in range(count)]
+
+
+class Check(NamedTuple):
+    """`expression` has operands a, b and c of `type`. `model` maps their bits to its bits."""
+
+    expression: str
+    type: str
+    operands: list[tuple[int, ...]]
+    model: Callable[..., int]
+    normal: Callable[[int], int] = int
+
+
+_PROGRAM = """
+#include <cstdio>
+#include <cstring>
+#include <vector>
+#include <cuda_runtime.h>
+#include <cuda_fp8.h>
+typedef unsigned long long Word;
+struct Row { Word check, a, b, c; };
+template <class To, class From> __host__ __device__ To as(From from) {
+  To to{};
+  __builtin_memcpy((void*)&to, &from, sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
+  return to;
+}
+SIDE Word evaluate(Row row) {
+  switch (row.check) {
+CASES
+  }
+  return 0;
+}
+#ifdef __CUDACC__
+__global__ void kernel(Row* rows) { rows[blockIdx.x * 64 + threadIdx.x].check = evaluate(rows[blockIdx.x * 64 + threadIdx.x]); }
+#endif
+int main(int, char** argv) {
+  std::vector<Row> rows;
+  FILE* file = fopen(argv[1], "rb");
+  for (Row row; fread(&row, sizeof row, 1, file);) rows.push_back(row);
+  const size_t count = rows.size();
+  if (!strcmp(argv[2], "host")) {
+    ON_HOST
+  } else {
+#ifdef __CUDACC__
+    rows.resize(count + 63);
+    Row* copy;
+    cudaMalloc(&copy, rows.size() * sizeof(Row));
+    cudaMemcpy(copy, rows.data(), rows.size() * sizeof(Row), cudaMemcpyHostToDevice);
+    kernel<<<rows.size() / 64, 64>>>(copy);
+    cudaMemcpy(rows.data(), copy, rows.size() * sizeof(Row), cudaMemcpyDeviceToHost);
+#endif
+  }
+  for (size_t i = 0; i < count; i++) printf("%llu\\n", rows[i].check);
+}
+"""
+
+
+def program(checks, on_host):
+    """Return a program that takes a file of operands, then `host` or `device`."""
+    cases = "\n".join(
+        f"case {number}: {{ typedef {check.type} T; T a = as<T>(row.a), b = as<T>(row.b), "
+        f"c = as<T>(row.c); return as<Word>({check.expression}); }}"
+        for number, check in enumerate(checks)
+    )
+    loop = "for (Row& row : rows) row.check = evaluate(row);" if on_host else "return 1;"
+    text = _PROGRAM.replace("SIDE", "__host__ __device__" if on_host else "__device__")
+    return text.replace("ON_HOST", loop).replace("CASES", cases)
+
+
+class Answers:
+    """The operands of some checks in a file, and what the models make of them."""
+
+    def __init__(self, checks, folder):
+        self.path = folder / "operands"
+        rows = [(n, operands) for n, check in enumerate(checks) for operands in check.operands]
+        self.path.write_bytes(b"".join(struct.pack("4Q", *(n, *x, 0, 0)[:4]) for n, x in rows))
+        self._rows = [(checks[n], x, checks[n].normal(checks[n].model(*x))) for n, x in rows]
+
+    def mistakes(self, output):
+        """Return the first wrong result of each expression."""
+        wrong = {}
+        for (check, operands, wanted), line in zip(self._rows, output.split(), strict=True):
+            if check.normal(int(line)) != wanted:
+                detail = f"{[hex(x) for x in operands]} gave {int(line):#x}, not {wanted:#x}"
+                wrong.setdefault(f"{check.expression} on {check.type}", detail)
+        return wrong
