@@ -6,8 +6,9 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-SUFFIXES = tuple(
-    [".cu", ".cuh", ".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".inc", ".ipp", ".tpp", ".tcc", ".cu.in"]
+SUFFIXES = (
+    *(".cu", ".cuh", ".cu.in", ".c", ".cc", ".cpp", ".cxx", ".c++"),
+    *(".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".inc", ".ipp", ".tpp", ".tcc"),
 )
 
 

@@ -1,11 +1,15 @@
 """Building CUDA code with the real hipcc and running it on the simulator."""
 
+import io
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
-from hipbuild import settings
+from elftools.elf.elffile import ELFFile
+
+from hipbuild import codeobjects, settings
 from hipbuild.rocm import installation
 
 TESTS = Path(__file__).parent
@@ -72,3 +76,26 @@ def compile_error(source, folder, *flags, archs=(ARCH,), env=None):
 def simulate(arch, *command, **options):
     """Run a command on the simulator, and return its standard output."""
     return run(TESTS / "simulator" / "run", arch, *command, **options).stdout
+
+
+def snapshot(folder):
+    """Return every file in a folder with its content."""
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def device_code(path):
+    """Return the machine code and constants for each target in a binary, without its symbols."""
+    code = {}
+    for target, image in codeobjects.images(Path(path).read_bytes()):
+        sections = ELFFile(io.BytesIO(image)).iter_sections()
+        code.setdefault(target, []).extend(
+            s.data() for s in sections if s.name in (".text", ".rodata")
+        )
+    assert code, f"{path} holds no device code"
+    return code
+
+
+def compiled(result):
+    """Return how many files a build really compiled, from its last line."""
+    total, cached = re.findall(r"built (\d+) files? \((\d+) from the cache", result.stderr)[-1]
+    return int(total) - int(cached)

@@ -15,6 +15,7 @@ from hipbuild.settings import Settings
 
 _LIBRARY_FOLDERS = (f"lib/{os.uname().machine}-linux-gnu", "lib64", "lib")
 _VERSION_HEADER = "include/hip/hip_version.h"
+_OPT = Path("/opt")
 
 
 class Installation(NamedTuple):
@@ -91,7 +92,7 @@ def _candidates() -> Iterator[tuple[Path, str]]:
         yield Path(hipcc).resolve().parent.parent, "hipcc on PATH"
         yield Path(hipcc).parent.resolve().parent, "hipcc on PATH"
     # The unnumbered folder is the one that the administrator chose; then the newest.
-    for root in sorted(Path("/opt").glob("rocm*"), key=_preference, reverse=True):
+    for root in sorted(_OPT.glob("rocm*"), key=_preference, reverse=True):
         yield root, "its place in /opt"
 
 

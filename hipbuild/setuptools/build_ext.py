@@ -76,7 +76,7 @@ class BuildExtension(build_ext):
                     self.warn(f"the optional module {ext.name} does not build, and is left out")
 
     def get_ext_filename(self, fullname: str) -> str:
-        name = super().get_ext_filename(fullname)
+        name: str = super().get_ext_filename(fullname)  # type: ignore[no-untyped-call]
         return os.path.join(*fullname.split(".")) + ".so" if self.no_python_abi_suffix else name
 
     def get_source_files(self) -> list[str]:

@@ -15,7 +15,8 @@ from hipbuild.setuptools.recipe import Recipe
 class Tools(Protocol):
     """What differs between the backends. `job` names a compilation's input and outputs."""
 
-    nvcc: str
+    @property
+    def nvcc(self) -> str: ...
 
     def compile(self, recipe: Recipe, source: SourceFile, job: list[str]) -> list[str]: ...
 

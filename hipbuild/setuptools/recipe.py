@@ -46,7 +46,7 @@ def describe(command: build_ext, extension: Extension) -> Recipe:
     for tool in unknown_tools(extension):
         cause = f"extra_compile_args[{tool!r}] of {extension.name} is not used"
         say(diagnostic("", "warning", cause, "The keys are cxx, nvcc and nvcc_dlink."))
-    for path in map(os.fspath, extension.sources):
+    for path in map(str, extension.sources):
         if not os.path.isfile(path):
             raise missing_source(path)
     folder = os.path.join(command.build_temp, command.get_ext_fullname(extension.name))
@@ -71,7 +71,7 @@ def describe(command: build_ext, extension: Extension) -> Recipe:
         needs_gpu=is_gpu,
         sources=[
             _source(extension.name, _relative(path))
-            for path in dict.fromkeys(map(os.fspath, extension.sources))
+            for path in dict.fromkeys(map(str, extension.sources))
             if not path.endswith(_HEADERS)
         ],
         depends=[os.fspath(path) for path in extension.depends if os.path.exists(path)],
@@ -84,8 +84,8 @@ def describe(command: build_ext, extension: Extension) -> Recipe:
         nvcc_flags=[*debug, *nvcc_flags],
         dlink_flags=dlink_flags,
         linker=compiler.linker_so_cxx,
-        extra_objects=[*map(os.fspath, extension.extra_objects), *compiler.objects],
-        library_dirs=[*map(os.fspath, extension.library_dirs), *compiler.library_dirs],
+        extra_objects=[*map(str, extension.extra_objects), *compiler.objects],
+        library_dirs=[*map(str, extension.library_dirs), *compiler.library_dirs],
         link_flags=[
             *(word for path in run_paths for word in ("-Xlinker", f"-rpath={path}")),
             *(f"-l{name}" for name in (*libraries, *compiler.libraries)),
@@ -134,7 +134,7 @@ def _cythonize(command: build_ext, extension: Extension, folder: str) -> Extensi
         modules = cythonize(
             [extension],
             build_dir=folder,
-            include_path=[".", *map(os.fspath, extension.include_dirs)],
+            include_path=[".", *map(str, extension.include_dirs)],
             force=command.force,
             quiet=True,
         )
@@ -142,8 +142,6 @@ def _cythonize(command: build_ext, extension: Extension, folder: str) -> Extensi
         raise HipBuildError(f"Cython cannot compile {error}") from None
     module: Extension = modules[0]
     # The generated file is not beside the .pyx file, where its own headers are.
-    beside = {
-        os.path.dirname(s) or "." for s in map(os.fspath, extension.sources) if s.endswith(".pyx")
-    }
+    beside = {os.path.dirname(s) or "." for s in map(str, extension.sources) if s.endswith(".pyx")}
     module.include_dirs = [*module.include_dirs, *sorted(beside)]
     return module

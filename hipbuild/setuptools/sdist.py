@@ -27,9 +27,9 @@ def project_files(extensions: Iterable[Extension]) -> list[str]:
     for extension in extensions:
         flags = [*arguments_for(extension, "cxx"), *arguments_for(extension, "nvcc")]
         folders = [*extension.include_dirs, *(flag[2:] for flag in flags if flag.startswith("-I"))]
-        own = [Folder(path) for path in map(os.fspath, folders) if _is_own(path)]
+        own = [Folder(path) for path in map(str, folders) if _is_own(path)]
         closure = Closure(store, SearchPath([], own, defaults=False))
-        for source in filter(os.path.isfile, map(os.fspath, extension.sources)):
+        for source in filter(os.path.isfile, map(str, extension.sources)):
             closure.add_source(source)
         for path in list(closure.files):
             if closure.has_computed_includes or path.endswith(".pyx"):

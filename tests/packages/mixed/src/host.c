@@ -1,0 +1,3 @@
+#include <cuda_runtime_api.h>
+
+int from_c(void) { return sizeof('c') + cudaSuccess; }
