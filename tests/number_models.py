@@ -181,7 +181,10 @@ CASES
   return 0;
 }
 #ifdef __CUDACC__
-__global__ void kernel(Row* rows) { rows[blockIdx.x * 64 + threadIdx.x].check = evaluate(rows[blockIdx.x * 64 + threadIdx.x]); }
+__global__ void kernel(Row* rows) {
+  Row& row = rows[blockIdx.x * 64 + threadIdx.x];
+  row.check = evaluate(row);
+}
 #endif
 int main(int, char** argv) {
   std::vector<Row> rows;

@@ -27,9 +27,9 @@ def attempt(closure: Closure, messages: str) -> bool:
         for source, edit in repair(error, notes):
             edits[source][edit] = None
     for path, file in closure.files.items():
-        source = sources.read.get(os.path.realpath(path))
-        if source and source in edits:
-            closure.files[path] = file._replace(text=apply(source, edits[source]))
+        seen = sources.read.get(os.path.realpath(path))
+        if seen and seen in edits:
+            closure.files[path] = file._replace(text=apply(seen, edits[seen]))
     return bool(edits)
 
 

@@ -97,11 +97,10 @@ def _skip_constructor(place: Place, *_: object) -> Iterator[Change]:
     source, name = place
     rest = list(_statement(source.after(name.end)))
     end = next(source.after(rest[-1].end if rest else name.end), None)
-    has_initializer = any(token.text == b"=" for token in rest)
-    if name.kind == "name" and end and end.text == b";" and not has_initializer:
-        if not name.text.startswith(b"HIPBUILD_"):
-            yield source, Edit(name.start, name.end, b"HIPBUILD_SHARED_TYPE(%s)" % name.text)
-            yield source, Edit(end.end, end.end, b" HIPBUILD_SHARED_STORAGE(%s)" % name.text)
+    is_plain = source.next_text(name) in (b"[", b",", b";") and all(t.text != b"=" for t in rest)
+    if is_plain and end and end.text == b";":
+        yield source, Edit(name.start, name.end, b"HIPBUILD_SHARED_TYPE(%s)" % name.text)
+        yield source, Edit(end.end, end.end, b" HIPBUILD_SHARED_STORAGE(%s)" % name.text)
 
 
 def _drop_device(place: Place, *_: object) -> Iterator[Change]:
@@ -136,13 +135,14 @@ def _drop_struct(place: Place, *_: object) -> Iterator[Change]:
 def _scope_case(place: Place, _: str, notes: list[Remark]) -> Iterator[Change]:
     """nvcc lets a switch jump past a variable's initialisation, so end its scope at the label."""
     source, label = place
-    for variable in (note.place.token for note in notes if note.place):
-        between = list(source.after(variable.end, label.start))
-        depths = itertools.accumulate((t.text == b"{") - (t.text == b"}") for t in between)
-        nested = (t.text in (b"case", b"default") and not d for t, d in zip(between, depths))
-        if variable.start < label.start and between and not any(nested):
-            head = list(_statement(source.before(variable.start), b":"))
-            start = head[-1].start if head else variable.start
+    places = (note.place for note in notes if note.place)
+    for variable in (token for other, token in places if other is source):
+        between = [token.text for token in source.after(variable.end, label.start)]
+        depths = list(itertools.accumulate((text == b"{") - (text == b"}") for text in between))
+        outermost = {text for text, depth in zip(between, depths, strict=True) if not depth}
+        if depths and min(depths) == depths[-1] == 0 and not outermost & {b"case", b"default"}:
+            start = [variable, *_statement(source.before(variable.start), b":")][-1].start
+            # The names keep the edits for two variables apart.
             yield source, Edit(start, start, b"{ /* %s */ " % variable.text)
             yield source, Edit(label.start, label.start, b"/* %s */ } " % variable.text)
 

@@ -51,7 +51,7 @@ def lane_wise(expression, count, sign, function, clamps=False, type_="unsigned")
 
 def video(n):
     def total_distance(sign, a, b, _):
-        return sum(abs(x - y) for x, y in zip(lanes(a, n, sign), lanes(b, n, sign)))
+        return sum(abs(x - y) for x, y in zip(lanes(a, n, sign), lanes(b, n, sign), strict=True))
 
     for name in ("neg", "abs"):
         yield lane_wise(f"__v{name}{n}(a)", n, "s", getattr(operator, name))

@@ -49,7 +49,9 @@ def near_ties(narrow, wide):
 def on_pairs(expression, narrow, rows, model, normal=None):
     """Check a function of pairs against the model of one half."""
     normal = normal or narrow.normal
-    packed = [tuple(x | y << 16 for x, y in zip(*two)) for two in zip(rows, rows[7:])]
+    packed = [
+        tuple(x | y << 16 for x, y in zip(*two, strict=True)) for two in itertools.pairwise(rows)
+    ]
     return Check(
         expression,
         narrow.name + "2",
@@ -178,13 +180,12 @@ def maths(narrow):
     def whole(mode, x):
         return math.copysign(rounded(x, mode), x) if math.isfinite(x) else x
 
-    for name, mode in zip(("rint", "trunc", "floor", "ceil"), MODES):
+    for name, mode in zip(("rint", "trunc", "floor", "ceil"), MODES, strict=True):
         yield on_pairs(
             f"h2{name}(a)", narrow, operands(narrow, 1), lifted(narrow, partial(whole, mode))
         )
-    functions = {
-        name: getattr(math, name) for name in ["sqrt", "exp", "log", "log2", "log10", "sin", "cos", "tanh"]
-    }
+    names = "sqrt", "exp", "log", "log2", "log10", "sin", "cos", "tanh"
+    functions = {name: getattr(math, name) for name in names}
     functions |= {"rcp": lambda x: 1 / x, "rsqrt": lambda x: x**-0.5}
     functions |= {"exp2": partial(pow, 2), "exp10": partial(pow, 10)}
     rows = [(narrow.encode(x / 7),) for x in range(1, 30)]

@@ -34,6 +34,8 @@ typedef __bf16 __bf16_2 __attribute__((ext_vector_type(2)));
 #else
 #define HIPBUILD_EXPLICIT
 #endif
+// ROCm has no such switch for bfloat16, and its headers convert to float implicitly.
+#define HIPBUILD_EXPLICIT_FLOAT
 #ifndef __CUDA_NO_BFLOAT16_OPERATORS__
 #define HIPBUILD_OPERATORS
 #endif

@@ -68,6 +68,7 @@ struct alignas(4) __half2_raw {
 #else
 #define HIPBUILD_EXPLICIT
 #endif
+#define HIPBUILD_EXPLICIT_FLOAT HIPBUILD_EXPLICIT
 #if !defined(__CUDA_NO_HALF_OPERATORS__) && !defined(__HIP_NO_HALF_OPERATORS__)
 #define HIPBUILD_OPERATORS
 #endif

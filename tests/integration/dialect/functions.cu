@@ -68,6 +68,7 @@ __global__ void inspect(const __grid_constant__ int index) {
   __stwb(&memory.scalars[0], __ldcg(&memory.scalars[1]));
   CHECK(memory.to[2].x == 1 && memory.to[2].w == 4 && float(__ldg(memory.scalars)) == 100);
 
+  if (index < 0) __trap();
   __shared__ int words[4];
   words[index + 1] = 42;
   CHECK(*(int*)__cvta_shared_to_generic(__cvta_generic_to_shared(words + index) + 4) == 42);

@@ -6,6 +6,7 @@
 //   HIPBUILD_NAMED(before, after)   a function name with the type's name in the middle
 //   HIPBUILD_NATIVE2                the compiler's own pair, if it has one
 //   HIPBUILD_EXPLICIT               `explicit` if implicit conversions are turned off
+//   HIPBUILD_EXPLICIT_FLOAT         the same for the conversion to float
 //   HIPBUILD_OPERATORS, HIPBUILD_OPERATORS2   if the scalar and the pair have operators
 
 #define HIPBUILD_FUNCTION HIPBUILD_FALLBACK HIPBUILD_INLINE
@@ -30,5 +31,6 @@
 #undef HIPBUILD_NAMED
 #undef HIPBUILD_NATIVE2
 #undef HIPBUILD_EXPLICIT
+#undef HIPBUILD_EXPLICIT_FLOAT
 #undef HIPBUILD_OPERATORS
 #undef HIPBUILD_OPERATORS2

@@ -11,6 +11,8 @@ struct alignas(2) HIPBUILD_T {
   HIPBUILD_INLINE operator HIPBUILD_RAW() const { return {__x}; }
   HIPBUILD_INLINE operator HIPBUILD_RAW() const volatile { return {__x}; }
 
+  HIPBUILD_INLINE HIPBUILD_T& operator=(const HIPBUILD_RAW& raw) { return *this = HIPBUILD_T(raw); }
+
   HIPBUILD_INLINE volatile HIPBUILD_T& operator=(const HIPBUILD_RAW& raw) volatile {
     __x = raw.x;
     return *this;
@@ -35,7 +37,7 @@ struct alignas(2) HIPBUILD_T {
   HIPBUILD_FUNCTION HIPBUILD_EXPLICIT HIPBUILD_T(float x) : __x(HIPBUILD_FORMAT::from_float(x)) {}
   HIPBUILD_FUNCTION HIPBUILD_T& operator=(float x) { return *this = HIPBUILD_T(x); }
 
-  HIPBUILD_INLINE HIPBUILD_EXPLICIT operator float() const {
+  HIPBUILD_INLINE HIPBUILD_EXPLICIT_FLOAT operator float() const {
     return HIPBUILD_FORMAT::to_float(__x);
   }
 
