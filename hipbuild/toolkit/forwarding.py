@@ -34,7 +34,7 @@ _THRUST_SYSTEM = (
 _STANDARD = (
     "algorithm bitset cassert cfloat chrono climits cmath complex concepts cstddef cstdint cstdlib "
     "cstring ctime expected functional initializer_list iterator limits mdspan memory numbers "
-    "numeric ranges ratio source_location string_view type_traits variant"
+    "numeric ranges ratio source_location string_view type_traits"
 )
 # For each file in hipbuild/libcu, the headers that it is.
 _LIBCU = {
@@ -48,6 +48,7 @@ _LIBCU = {
     "pipeline": "cuda/pipeline",
     "target": "nv/target",
     "tuple": "cuda/std/tuple cuda/std/utility",
+    "variant": "cuda/std/variant",
 }
 
 _SYNONYMS = {
@@ -96,8 +97,6 @@ def _libcu() -> dict[str, str]:
     headers = {
         f"cuda/std/{name}": _including("hipbuild/libcu/base.h", name) for name in _STANDARD.split()
     }
-    # Qualified lookup stops at our own `get`, which knows only of the standard's declared before.
-    headers["cuda/std/variant"] += "namespace cuda::std {\nusing ::std::get;\n}\n"
     for ours, paths in _LIBCU.items():
         headers |= dict.fromkeys(paths.split(), _including(f"hipbuild/libcu/{ours}.h"))
     for sm in _SM_VERSIONS:

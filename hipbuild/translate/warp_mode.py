@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterable, Iterator
 from typing import Literal, NamedTuple
-from weakref import WeakSet
+from weakref import WeakKeyDictionary
 
 from hipbuild.translate.branches import Branches
 from hipbuild.translate.lexer import Source, Token
@@ -23,12 +23,9 @@ class Decision(NamedTuple):
 class _Sign(NamedTuple):
     code: str
     cause: str
-    # For lower-case code. Each starts with a plain word, which makes the search fast.
-    pattern: re.Pattern[bytes]
-
-
-def _sign(code: str, cause: str, word: bytes, rest: bytes = b"") -> _Sign:
-    return _Sign(code, cause, re.compile(word + rest))
+    # In lower-case code: a plain word, which is quick to find, and a pattern for what follows it.
+    word: bytes
+    rest: bytes = b""
 
 
 _VALUE = rb"(?:[ \t]*[={(][ \t]*|[ \t]+)%s[ul]*\b(?![ \t]*[-+*/.?<>])"
@@ -43,27 +40,27 @@ _AMD_64 = "a warp size of 64 for AMD"
 _MASK_64 = "a 64-bit lane mask"
 _WAVE_MACRO = "__AMDGCN_WAVEFRONT_SIZE"
 _INTRINSIC = "a warp intrinsic"
-# Code that shows only these still works with 32 lanes, so a sign of 32 lanes outweighs them.
+# These also occur in code written for 32 lanes, so a sign of 32 lanes outweighs them.
 _ADAPTABLE = (_OWN_64, _MASK_64, _WAVE_MACRO)
 
 _SIGNS = (
-    _sign(NARROW, "a warp size of 32", b"warp", _WIDTH % b"32"),
-    _sign(NARROW, "a 32-bit lane mask", b"_sync", rb"\s*\(\s*" + _ALL_32),
-    _sign(NARROW, "a 32-bit lane mask", b"full", rb"_?(?:warp_?)?(?:mask)?" + _VALUE % b"0xf{8}"),
-    _sign(NARROW, _ARITHMETIC, b"threadidx", rb"\.x\s*" + _MODULO_32),
-    _sign(NARROW, _ARITHMETIC, b"lane", _ASSIGNED + _MODULO_32),
-    _sign(NARROW, _ARITHMETIC, b"warp", _ASSIGNED + rb"(?:/\s*32|>>\s*5)u?\b"),
-    _sign(WIDE, _OWN_64, b"warp", _WIDTH % b"64"),
-    _sign(WIDE, _OWN_64, b"wave", rb"(?:front)?" + _WIDTH % b"64"),
-    _sign(WIDE, _OWN_64, b"__gfx9__", rb"[^\n]*\n\s*return 64;"),
-    _sign(WIDE, _MASK_64, b"_sync", rb"\s*\(\s*" + _ALL_64),
-    _sign(WIDE, _MASK_64, b"full", rb"_?(?:warp_?)?mask[ \t=({]+" + _ALL_64),
-    _sign(WIDE, _WAVE_MACRO, b"__amdgcn_wavefront_size"),
-    _sign(WIDE, "C10_WARP_SIZE", b"c10_warp_size", rb"\b"),
-    _sign(WIDE, "PyTorch's warp_size()", b"cuda::warp_size", rb"\s*\("),
-    _sign(WIDE, "PyTorch's warp reduction", b"cuda_utils::warpreduce"),
-    _sign(WIDE, "a wave-wide ballot", b"__ballot64", rb"\b"),
-    _sign(
+    _Sign(NARROW, "a warp size of 32", b"warp", _WIDTH % b"32"),
+    _Sign(NARROW, "a 32-bit lane mask", b"_sync", rb"\s*\(\s*" + _ALL_32),
+    _Sign(NARROW, "a 32-bit lane mask", b"full", rb"_?(?:warp_?)?(?:mask)?" + _VALUE % b"0xf{8}"),
+    _Sign(NARROW, _ARITHMETIC, b"threadidx", rb"\.x\s*" + _MODULO_32),
+    _Sign(NARROW, _ARITHMETIC, b"lane", _ASSIGNED + _MODULO_32),
+    _Sign(NARROW, _ARITHMETIC, b"warp", _ASSIGNED + rb"(?:/\s*32|>>\s*5)u?\b"),
+    _Sign(WIDE, _OWN_64, b"warp", _WIDTH % b"64"),
+    _Sign(WIDE, _OWN_64, b"wave", rb"(?:front)?" + _WIDTH % b"64"),
+    _Sign(WIDE, _OWN_64, b"__gfx9__", rb"[^\n]*\n\s*return 64;"),
+    _Sign(WIDE, _MASK_64, b"_sync", rb"\s*\(\s*" + _ALL_64),
+    _Sign(WIDE, _MASK_64, b"full", rb"_?(?:warp_?)?mask[ \t=({]+" + _ALL_64),
+    _Sign(WIDE, _WAVE_MACRO, b"__amdgcn_wavefront_size"),
+    _Sign(WIDE, "C10_WARP_SIZE", b"c10_warp_size", rb"\b"),
+    _Sign(WIDE, "PyTorch's warp_size()", b"cuda::warp_size", rb"\s*\("),
+    _Sign(WIDE, "PyTorch's warp reduction", b"cuda_utils::warpreduce"),
+    _Sign(WIDE, "a wave-wide ballot", b"__ballot64", rb"\b"),
+    _Sign(
         WIDE,
         "a wave-wide builtin",
         b"__builtin_amdgcn_",
@@ -85,35 +82,43 @@ _HINTS = (
     b"__AMDGCN_WAVEFRONT_SIZE __AMDGCN_WAVEFRONT_SIZE__ __ballot64"
 ).split()
 
-_searched: WeakSet[Source] = WeakSet()
 _CONDITION = re.compile(r" \(if (\w+) is (not )?defined\)$")
 
 
-def _signs(source: Source, token: Token) -> Iterator[tuple[int, str, str]]:
-    lowered = source.code.lower()
-    for sign in _SIGNS:
-        for match in sign.pattern.finditer(lowered):
-            yield match.start(), sign.code, sign.cause
-    if token.text in _INTRINSICS:
-        yield token.start, NARROW, _INTRINSIC
+class _Witness:
+    """Reports each kind of sign in one file once, unless an AMD build skips its branch."""
 
+    def __init__(self, source: Source) -> None:
+        self._branches = Branches(source)
+        self._reported: set[str] = set()
 
-def _evidence(source: Source, token: Token) -> Iterator[Finding]:
-    """Search the whole file at the first name that suggests it; report each kind of sign once."""
-    if source in _searched:
-        return
-    _searched.add(source)
-    branches = Branches(source)
-    reported = set()
-    for offset, code, cause in _signs(source, token):
-        branch = branches.at(offset)
+    def report(self, source: Source, offset: int, code: str, cause: str) -> Iterator[Finding]:
+        if cause in self._reported and cause != _OWN_64:
+            return
+        branch = self._branches.at(offset)
         if cause == _OWN_64 and branch.only_amd:
             cause = _AMD_64
         if branch.switch:
             cause += f" (if {branch.switch} is {'' if branch.switch_defined else 'not '}defined)"
-        if not branch.dead and cause not in reported:
-            reported.add(cause)
+        if not branch.dead and cause not in self._reported:
+            self._reported.add(cause)
             yield Finding.at(source, offset, code, cause)
+
+
+_witnesses: WeakKeyDictionary[Source, _Witness] = WeakKeyDictionary()
+
+
+def _evidence(source: Source, token: Token) -> Iterator[Finding]:
+    witness = _witnesses.get(source)
+    if witness is None:
+        witness = _witnesses[source] = _Witness(source)
+        lowered = source.code.lower()
+        for sign in _SIGNS:
+            if (first := lowered.find(sign.word)) >= 0:
+                for match in re.compile(sign.word + sign.rest).finditer(lowered, first):
+                    yield from witness.report(source, match.start(), sign.code, sign.cause)
+    if token.text in _INTRINSICS:
+        yield from witness.report(source, token.start, NARROW, _INTRINSIC)
 
 
 RULES: dict[bytes, Rule] = dict.fromkeys((*_INTRINSICS, *_HINTS), _evidence)

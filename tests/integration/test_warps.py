@@ -1,10 +1,11 @@
 """Warp intrinsics and cooperative groups. The programs in warps/ check their own results."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
-from support import ARCH, ARCHS, build, compile_error, nvcc, simulate, write
+from support import ARCH, ARCHS, build, compile_error, nvcc, run, simulate, write
 
 PROGRAMS = Path(__file__).with_name("warps")
 
@@ -53,19 +54,18 @@ BOTH(down, float) BOTH(xor, float) BOTH(down, double) BOTH(xor, int) BOTH(up, in
 
 @pytest.mark.parametrize("arch", ARCHS)
 def test_a_shuffle_reduction_is_no_longer_than_in_hip(arch, tmp_path):
-    # A pasted name is not translated, so `__shfl_##kind` is HIP's own function.
+    # The file is compiled untranslated, so the shuffles without a mask are HIP's own.
     write(tmp_path, {"main.cu": REDUCTIONS})
-    nvcc("-O3", "-ptx", "main.cu", "-o", "main.s", cwd=tmp_path, archs=[arch])
-    kernels = re.findall(
-        r"^(\w+):.*?\n(.*?s_endpgm)", (tmp_path / "main.s").read_text(), re.M | re.S
-    )
+    steps = nvcc("--dryrun", "-c", "main.cu", cwd=tmp_path, archs=[arch])
+    command = shlex.split(re.search(r"^#\$ (.* -x hip .*)", steps.stdout + steps.stderr, re.M)[1])
+    assembly = run(*command, "--offload-device-only", "-S", "-o", "-", cwd=tmp_path).stdout
+    kernels = re.findall(r"^(\w+):.*?\n(.*?s_endpgm)", assembly, re.M | re.S)
     sizes = {name: len(re.findall(r"^\t[a-z]", code, re.M)) for name, code in kernels}
     pairs = {
         name: (size, sizes["hip" + name[4:]]) for name, size in sizes.items() if "cuda" in name
     }
     assert len(pairs) == 5
     assert all(ours <= theirs for ours, theirs in pairs.values()), pairs
-    print(pairs)
 
 
 def test_what_amd_cannot_do_is_an_error_at_its_line(tmp_path):

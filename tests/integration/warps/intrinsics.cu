@@ -39,6 +39,8 @@ __device__ Triple __shfl_xor_sync(unsigned mask, Triple value, int bits) {
   return {short(__shfl_xor_sync(mask, value.a, bits)), -1, -1};
 }
 
+__device__ int broadcast(int value) { return __shfl_sync(ALL, value, 0); }
+
 __global__ void operands() {
   int rank = thread_rank(), other = rank ^ 1;
   static_assert(std::is_same<decltype(__shfl_sync(ALL, true, 0)), int>::value, "");
@@ -55,12 +57,13 @@ __global__ void operands() {
   Triple triple = __shfl_xor_sync(ALL, Triple{short(rank), 0, 0}, 1);
   CHECK(triple.a == other && triple.b == -1);
 
+  // Only the lane that is read has a value.
   __shared__ int tickets;
   if (rank == 0) tickets = 0;
   __syncthreads();
   int ticket;
   if (rank % 32 == 0) ticket = atomicAdd(&tickets, 1);
-  ticket = __shfl_sync(ALL, ticket, 0);
+  ticket = broadcast(ticket);
   __syncthreads();
   CHECK(tickets == 3 && ticket < 3);
 }

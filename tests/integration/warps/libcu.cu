@@ -20,6 +20,7 @@
 #include <cuda/std/tuple>
 #include <cuda/std/type_traits>
 #include <cuda/std/utility>
+#include <cuda/std/variant>
 #include <nv/target>
 
 #include "check.cuh"
@@ -64,6 +65,9 @@ __global__ void containers() {
   auto copy = pair;
   pair.reset();
   CHECK(!pair.has_value() && cs::get<1>(*copy) == 2);
+
+  cs::variant<int, float> either(2.5f * blockDim.x);
+  CHECK(cs::get<float>(either) == 2.5f && cs::visit([](auto x) { return int(x); }, either) == 2);
 }
 
 __global__ void numbers() {

@@ -3,9 +3,12 @@
 
 #include <cuda_runtime_api.h>
 #include <hipbuild/cub.h>
+#include <hipbuild/cub/bfloat16.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <cub/version.cuh>
+#include <cuda/functional>
+#include <cuda/std/limits>
 
 // An alias, because ports to AMD declare the same one.
 namespace cub = hipcub;

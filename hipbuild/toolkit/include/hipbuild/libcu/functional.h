@@ -13,6 +13,9 @@ constexpr Function proclaim_return_type(Function function) {
   return function;
 }
 
+// Newer than CUDA 12.4, so projects may bring their own, which a using-directive lets win.
+namespace recent {
+
 template <class T = void>
 struct maximum {
   constexpr T operator()(const T& a, const T& b) const { return a < b ? b : a; }
@@ -46,12 +49,16 @@ constexpr auto ceil_div(A a, B b) -> decltype(a / b) {
 
 template <class A, class B>
 constexpr auto round_up(A a, B b) -> decltype(a / b) {
-  return ::cuda::ceil_div(a, b) * b;
+  return recent::ceil_div(a, b) * b;
 }
 
 template <class A, class B>
 constexpr auto round_down(A a, B b) -> decltype(a / b) {
   return a / b * b;
 }
+
+}  // namespace recent
+
+using namespace recent;
 
 }  // namespace cuda

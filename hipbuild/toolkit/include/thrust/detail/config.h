@@ -6,7 +6,11 @@
     "Thrust needs ROCm's rocThrust: install rocthrust-dev (AMD's packages) or librocthrust-dev (Debian's)"
 #endif
 
+// CUDA's Thrust brings these along, and code relies on it.
 #include <cuda_runtime_api.h>
+#include <cuda/functional>
+#include <cuda/std/limits>
+
 #include <hipbuild/rocm-include/thrust/detail/config.h>
 
 THRUST_NAMESPACE_BEGIN
