@@ -111,6 +111,13 @@ macro(_hipbuild_lead_searches)
   # For libraries that NVIDIA installs outside its toolkit, such as NCCL.
   set(CMAKE_INCLUDE_PATH ${CMAKE_INCLUDE_PATH} "${_hipbuild_TOOLKIT}/include" PARENT_SCOPE)
   set(CMAKE_LIBRARY_PATH ${CMAKE_LIBRARY_PATH} "${_hipbuild_TOOLKIT}/lib64" PARENT_SCOPE)
+  # An earlier one belongs to the toolkit of `hipbuild run`, or to another call of this.
+  set(launchers ${CMAKE_CXX_COMPILER_LAUNCHER})
+  if(NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+    set(launchers $ENV{CMAKE_CXX_COMPILER_LAUNCHER})
+  endif()
+  list(FILTER launchers EXCLUDE REGEX "/host-launcher$")
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${_hipbuild_TOOLKIT}/bin/host-launcher" ${launchers} PARENT_SCOPE)
   # For the programs that a project runs while it is configured.
   set(ENV{PATH} "${_hipbuild_TOOLKIT}/bin:$ENV{PATH}")
   set(ENV{CUDACXX} "${_hipbuild_NVCC}")

@@ -16,11 +16,10 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     def run() -> int:
-        from hipbuild.driver import nvcc, smi
+        from hipbuild.driver import host, nvcc, smi
         from hipbuild.toolkit.standin import Toolkit
 
-        return {"nvcc": nvcc.main, "nvidia-smi": smi.main}[name](
-            Toolkit.containing(path), arguments
-        )
+        programs = {"nvcc": nvcc, "nvidia-smi": smi, "host-launcher": host}
+        return int(programs[name].main(Toolkit.containing(path), arguments))
 
     sys.exit(exit_status(run))

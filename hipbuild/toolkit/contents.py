@@ -18,6 +18,9 @@ from hipbuild.toolkit.libraries import LIBRARIES
 _HEADERS = Path(__file__).with_name("include")
 _EMPTY_ARCHIVE = b"!<arch>\n"
 
+# A command that does not name this toolkit's headers is run at once, without starting Python.
+_UNLESS_TOOLKIT = 'case "$* " in *"${0%/bin/*}/include "*) ;; *) exec "$@" ;; esac\n'
+
 
 class Program(NamedTuple):
     text: bytes
@@ -38,6 +41,7 @@ def contents(
     return {
         "bin/nvcc": _program("nvcc", digest, *runner),
         "bin/nvidia-smi": _program("nvidia-smi", digest, *runner),
+        "bin/host-launcher": _program("host-launcher", digest, *runner, first=_UNLESS_TOOLKIT),
         "version.json": json.dumps(versions, indent=3).encode(),
         "version.txt": f"CUDA Version {version}.0\n".encode(),
         "nvvm/libdevice/README": b"CMake takes this folder as the mark of a CUDA toolkit.\n",
@@ -51,12 +55,12 @@ def contents(
     }
 
 
-def _program(name: str, digest: str, python: str, import_path: str) -> Program:
+def _program(name: str, digest: str, python: str, import_path: str, first: str = "") -> Program:
     # Isolated and without site-packages: faster to start, and deaf to a build's PYTHONPATH.
     code = "import sys; sys.path.append(sys.argv.pop(1)); import hipbuild.driver as d; d.main()"
     command = shlex.join([python, "-I", "-S", "-c", code, import_path, name])
     # A project's own ccache knows its compiler only by this file, so it changes with the settings.
-    return Program(os.fsencode(f'#!/bin/sh\n# {digest}\nexec {command} "$0" "$@"\n'))
+    return Program(os.fsencode(f'#!/bin/sh\n# {digest}\n{first}exec {command} "$0" "$@"\n'))
 
 
 def _headers(settings: Settings, rocm: Installation) -> dict[str, bytes]:

@@ -106,6 +106,10 @@ class Toolkit:
             "CMAKE_INCLUDE_PATH": _joined(":", os.environ.get("CMAKE_INCLUDE_PATH"), self.include),
             "CMAKE_LIBRARY_PATH": _joined(":", os.environ.get("CMAKE_LIBRARY_PATH"), self.lib),
         }
+        launchers = os.environ.get("CMAKE_CXX_COMPILER_LAUNCHER", "")
+        if "/host-launcher" not in launchers:
+            launcher = self.nvcc.with_name("host-launcher")
+            variables["CMAKE_CXX_COMPILER_LAUNCHER"] = _joined(";", launcher, launchers)
         for folder in self.rocm.run_paths():
             # Other people's link lines name the toolkit's folder, where no library really is.
             variables["LD_RUN_PATH"] = _joined(":", os.environ.get("LD_RUN_PATH"), folder)
@@ -122,6 +126,9 @@ class Toolkit:
 
         # Each file appears whole and the manifest comes last, so builds may race or be killed.
         wanted = contents(self.settings, self.rocm, self._runner, self.digest)
+        if self.compiler.builtins:
+            # CMake links this name to all CUDA code, and an older libgcc lacks clang's helpers.
+            wanted["lib64/libcudadevrt.a"] = Path(self.compiler.builtins)
         for name in sizes.keys() - wanted.keys():
             (self.root / name).unlink(missing_ok=True)
         for name, content in wanted.items():
