@@ -22,10 +22,10 @@ _HOST_OPTIONS = [
     ("drop", r"-flto.*|-f(no-)?fat-lto-objects|-fuse-linker-plugin|-fopenmp.*"),
     ("drop", r"-Wl,.*|-l.*|-shared|-static.*|-rdynamic|-pie|-fPIE|-fpie|-fpic|-fuse-ld=.*|-pipe"),
     ("drop", r"-fpermissive|-fno-gnu-unique|-fabi-version=.*|-fdiagnostics-.*|-fmax-errors=.*"),
-    ("host", r"-O.*|-g.*|-pg|--coverage|-fprofile-.*|-ftest-coverage|-f(no-)?sanitize.*"),
+    ("host", r"-g.*|-pg|--coverage|-fprofile-.*|-ftest-coverage|-f(no-)?sanitize.*"),
     ("host", r"-f(no-)?(fast-math|finite-math-only|unsafe-math-optimizations)|-ffp-contract=.*"),
     ("host", r"-f(no-)?(stack-.*|omit-frame-pointer|plt|trapv)|-fcf-protection.*"),
-    ("both", r"-[wW].*|-pthread|-fPIC|-m64|-fvisibility.*|-f(file|debug|macro)-prefix-map=.*"),
+    ("both", r"-[OwW].*|-pthread|-fPIC|-m64|-fvisibility.*|-f(file|debug|macro)-prefix-map=.*"),
     ("both", r"-f(no-)?(exceptions|rtti|strict-aliasing|wrapv|strict-overflow)|-ftemplate-depth.*"),
 ]
 _SEPARATE_VALUE = ("-Xlinker", "--param", "-z")
@@ -39,11 +39,11 @@ def for_clang(toolkit: Toolkit, request: Request, is_cuda: bool) -> list[str]:
         *(f"--offload-arch={arch}" for arch in toolkit.settings.arch),
         f"-std={request.standard or 'c++17'}",
         "-fPIC",
-        # nvcc's -O is for host code. Device code is always optimised.
-        *("-Xarch_device", "-O3"),
         *(dialect.FLAGS if is_cuda else ()),
         *("-Wno-unknown-warning-option", "-Wno-unused-command-line-argument"),
         *_host_options(toolkit, request.host_flags),
+        # nvcc's -O is for host code. Device code is always optimised.
+        *("-Xarch_device", "-O3"),
         # HIP marks every status as nodiscard, and nvcc has pragmas of its own.
         *("-Wno-unused-value", "-Wno-unused-result", "-Wno-unknown-pragmas", "-Wno-pass-failed"),
         *request.device_flags,

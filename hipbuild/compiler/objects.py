@@ -99,21 +99,28 @@ def _run(
             steps = [header.applied_to(step) for step in steps]
         outcome = passes.run(unit.toolkit, steps, unit.request.verbose)
 
-        if (
-            header
-            and outcome.status
-            and (outcome.status != 1 or _PCH_REJECTED.search(outcome.messages))
-        ):
+        if header and _blames_precompiled_header(outcome):
             may_precompile = False
             continue
         read = [path for file in lists.values() if file.exists() for path in depfile.read(file)]
         read = _outside_cache(unit, [*read, *(header.inputs if header else ())])
         known = len(unit.closure.changed())
         unit.closure.add_missed(read)
-        if not unit.is_translated or len(unit.closure.changed()) == known:
-            outcome.report(unit.source.path)
-            own = {os.path.abspath(path) for path in unit.closure.files}
-            return [path for path in dict.fromkeys(map(_absolute, read)) if path not in own]
+        if unit.is_translated and len(unit.closure.changed()) > known:
+            continue
+        if unit.is_translated and outcome.status:
+            from hipbuild.compiler import repairs
+
+            if repairs.attempt(unit.closure, outcome.messages):
+                continue
+        outcome.report(unit.source.path)
+        own = {os.path.abspath(path) for path in unit.closure.files}
+        return [path for path in dict.fromkeys(map(_absolute, read)) if path not in own]
+
+
+def _blames_precompiled_header(outcome: passes.Outcome) -> bool:
+    has_crashed = outcome.status not in (0, 1)
+    return has_crashed or bool(outcome.status and _PCH_REJECTED.search(outcome.messages))
 
 
 def _preprocessing(steps: list[passes.Step], output: Path) -> list[passes.Step]:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import codecs
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from hipbuild.errors import HipBuildError
 from hipbuild.settings import Settings
 from hipbuild.translate import (
-    dialect,
+    cccl,
+    hazards,
     includes,
     launches,
     macros,
@@ -37,7 +38,10 @@ class Translator:
         renames: Mapping[bytes, bytes],
         rules: Iterable[Mapping[bytes, Rule]],
         headers: Mapping[bytes, bytes],
+        searches: Sequence[Callable[[Source], Iterable[Finding]]] = (),
     ) -> None:
+        """`searches` are run on every file, for what no identifier leads to."""
+        self._searches = searches
         self._renames = renames
         self._headers = headers
         self._rules: dict[bytes, list[Rule]] = {}
@@ -49,9 +53,9 @@ class Translator:
     @classmethod
     def for_build(cls, settings: Settings, *extra: Mapping[bytes, Rule]) -> Translator:
         """Translate for a compiler that has the stand-in toolkit's headers."""
-        renames = {**names.build_names(), **macros.RENAMES, **warp.RENAMES, **dialect.RENAMES}
-        rules = [warp.RULES, warp_mode.RULES, dialect.RULES, ptx.RULES, openmp.RULES, *extra]
-        return cls(renames | _own_renames(settings), rules, {})
+        renames = {**names.build_names(), **macros.RENAMES, **warp.RENAMES, **cccl.RENAMES}
+        rules = [module.RULES for module in (warp, warp_mode, cccl, ptx, openmp, hazards)]
+        return cls(renames | _own_renames(settings), [*rules, *extra], {}, hazards.SEARCHES)
 
     @classmethod
     def for_export(cls, settings: Settings) -> Translator:
@@ -62,7 +66,7 @@ class Translator:
 
     def translate(self, text: bytes, path: str = "") -> Translation:
         """Translate one file; `path` only names it in errors."""
-        _check_encoding(text, path)
+        check_encoding(text, path)
         source = Source(text)
         found = list(includes.find(source))
         # Of overlapping edits the first wins, so these also keep header names from being renamed.
@@ -71,7 +75,7 @@ class Translator:
             for name, _, _, start in found
         ]
         edits += launches.close_up(source)
-        findings = []
+        findings = [finding for search in self._searches for finding in search(source)]
         for token in source.find(self._names):
             for rule in self._rules.get(token.text, ()):
                 for result in rule(source, token):
@@ -94,7 +98,7 @@ def _is_own_alias(source: Source, token: Token, renamed: bytes) -> bool:
     return [word.text for word in words] == [token.text, renamed]
 
 
-def _check_encoding(text: bytes, path: str) -> None:
+def check_encoding(text: bytes, path: str) -> None:
     marked = text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
     if marked or (len(text) > 3 and b"\0\0" in (text[0:4:2], text[1:4:2])):
         raise HipBuildError(
