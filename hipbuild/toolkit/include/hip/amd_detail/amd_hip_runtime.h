@@ -8,8 +8,8 @@
 #include <hipbuild/rocm-include/hip/amd_detail/amd_hip_runtime.h>
 #else
 
-// Its structures have members named blockDim and gridDim.
-#include <hip/hip_runtime_api.h>
+// This reads the runtime API, whose structures have members named blockDim and gridDim.
+#include <hipbuild/warp/setup.h>
 
 #define threadIdx __hip_threadIdx
 #define blockIdx __hip_blockIdx
