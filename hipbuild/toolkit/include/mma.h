@@ -49,7 +49,7 @@ class fragment {
   enum { num_elements = Shape::elements };
   enum { num_storage_elements = Shape::stored };
 
-  alignas(4) storage_element_type x[num_storage_elements];
+  alignas(4) alignas(storage_element_type) storage_element_type x[num_storage_elements];
 };
 
 HIPBUILD_PTX float __float_to_tf32(float value) {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 
@@ -115,12 +116,17 @@ class Form(NamedTuple):
         return re.split(r"[.{]", self.syntax)[0]
 
     @property
-    def slots(self) -> list[Slot]:
-        slots = []
-        for brace, words in _SLOT.findall(self.syntax):
-            choices = "|".join(CLASSES.get(word, word) for word in words.split("|"))
-            slots.append(Slot(tuple(choices.split("|")), bool(brace)))
-        return slots
+    def slots(self) -> tuple[Slot, ...]:
+        return _slots(self.syntax)
+
+
+@cache
+def _slots(syntax: str) -> tuple[Slot, ...]:
+    slots = []
+    for brace, words in _SLOT.findall(syntax):
+        choices = "|".join(CLASSES.get(word, word) for word in words.split("|"))
+        slots.append(Slot(tuple(choices.split("|")), bool(brace)))
+    return tuple(slots)
 
 
 class Match(NamedTuple):

@@ -20,7 +20,7 @@ from weakref import WeakKeyDictionary
 from hipbuild.translate.lexer import Source, Token
 from hipbuild.translate.ptx import MATRIX_EMULATED, emit, statement, syntax, table
 from hipbuild.translate.ptx.registers import Scopes
-from hipbuild.translate.ptx.statement import Argument, AsmStatement
+from hipbuild.translate.ptx.statement import Argument, AsmStatement, Reading
 from hipbuild.translate.ptx.syntax import Untranslatable
 from hipbuild.translate.ptx.templates import Templates, string_value
 from hipbuild.translate.rules import Edit, Finding
@@ -28,7 +28,7 @@ from hipbuild.translate.rules import Edit, Finding
 _OPCODES = "|".join(sorted({*table.FORMS, *table.WITHOUT_EQUIVALENT}))
 # Assembly for other processors shares opcodes with PTX, but not their modifiers.
 _PTX = re.compile(
-    rf"(?:^|[;{{}}:\n])[ \t]*(?:@!?[%$\w]+\s+)?"
+    rf"(?:^|[;{{}}:\n])[ \t]*(?:@!?[%$\w]+[ \t]+)?"
     rf"(?:(?:{_OPCODES})\s*\.\w\w|\.reg\b|\.pragma\s|bra\s|(?:trap|exit|brkpt)\s*;|pmevent\s)"
     r"|\.(?:[bsuf](?:16|32|64)|b?f16x2|bf16)\s+[%{\[]"
 )
@@ -65,69 +65,74 @@ class _File:
 
     def rewrite(self, keyword: Token) -> Iterator[Edit | Finding]:
         asm = statement.read(self.source, keyword)
-        if asm is None or not asm.template:
+        if asm is None or not asm.readings or not asm.readings[0].template:
             return
-        pieces = [string_value(token.text) for token in asm.template]
-        is_literal = None not in pieces
+        arguments = asm.readings[0].arguments or []
+        pieces = [string_value(token.text) for token in asm.readings[0].template]
         sketch = "".join("xx" if piece is None else piece for piece in pieces)
-        texts = [sketch] if is_literal else self.templates.texts(keyword, asm.template)
+        is_literal = None not in pieces and len(asm.readings) == 1
+        templates = (reading.template for reading in asm.readings)
+        texts = [sketch] if is_literal else self.templates.texts(keyword, templates)
 
         if is_literal and not syntax.without_comments(sketch).strip():
-            yield from _optimization_barrier(asm.arguments or [])
-        elif not any(_is_ptx(text, asm.arguments or []) for text in (sketch, *texts)):
+            yield from _optimization_barrier(arguments)
+        elif not any(_is_ptx(text, arguments) for text in (sketch, *texts)):
             return
-        elif asm.arguments is None:
-            yield self._finding(asm, _UNKNOWN_OPERANDS)
-            call = f"{_NEEDS_HEADER} HIPBUILD_PTX_REFUSE({emit.refusal(_UNKNOWN_OPERANDS)},"
-            yield Edit(keyword.start, asm.opening.end, call.encode())
         else:
-            yield from self._translate(asm, asm.arguments, texts, is_literal)
+            yield from self._translate(asm, texts, is_literal)
 
     def _translate(
-        self, asm: AsmStatement, arguments: list[Argument], texts: list[str], is_literal: bool
+        self, asm: AsmStatement, texts: list[str], is_literal: bool
     ) -> Iterator[Edit | Finding]:
-        names, prologue, epilogue = _registers(arguments)
+        first = asm.readings[0]
+        macros = [each.constraint for each in first.arguments or () if each.letters is None]
+        edits = _operand_edits(asm.readings)
+        hides_operands = any(self.templates.takes_arguments(name[-1].text) for name in macros)
+        if asm.closing is None or edits is None or hides_operands:
+            yield from self._refuse(asm, _UNKNOWN_OPERANDS)
+            return
+
+        names, prologue, epilogue = _registers(first.arguments or [])
         site = f"{self.digest} {self.source.position(asm.keyword.start)[0]}"
         outer = self.scopes
-        findings = [] if texts else [self._finding(asm, _UNKNOWN_TEXT)]
+        problems = [] if texts else [_UNKNOWN_TEXT]
         head, body = "__extension__({ ", ""
         for text in texts:
             try:
                 block = emit.translate(text, names, outer, site)
             except Untranslatable as problem:
-                findings.append(self._finding(asm, problem))
+                problems.append(problem)
                 code = f"__asm__ volatile({emit.refusal(problem)}); "
                 if is_literal:
                     head, code = head + code, ""  # so that the error names the first line
             else:
                 code, self.scopes = f"{block.code} ", block.scopes
                 if block.multiplies_matrices:
-                    findings.append(Finding.at(self.source, asm.keyword.start, *MATRIX_EMULATED))
+                    yield Finding.at(self.source, asm.keyword.start, *MATRIX_EMULATED)
             test = f"if (__builtin_strcmp(hipbuild_text, {_quoted(text)}) == 0) "
             body += code if is_literal else f"{test}{code}else "
-        if not is_literal:
-            body += f"__asm__ volatile({emit.refusal(_UNKNOWN_TEXT)}); "
-        if asm.clobbers_memory:
-            body = f"hipbuild::ptx::clobber_memory(); {body}hipbuild::ptx::clobber_memory(); "
-        yield from dict.fromkeys(findings)
+        if macros and len(problems) >= len(texts):
+            # Macros from another file may be whole operands, which would not compile even unused.
+            yield from self._refuse(asm, problems[0])
+            return
+        yield from dict.fromkeys(self._finding(asm, problem) for problem in problems)
 
-        start, text = asm.keyword.start, head
-        if not is_literal:
-            text += "__attribute__((unused)) constexpr const char* hipbuild_text = "
-            yield Edit(start, asm.opening.end, text.encode())
-            start, text = asm.template_end, "; "
-        for index, argument in enumerate(arguments):
-            if argument.letters is None:
-                # This compiles only if the macro is a constraint, and not a whole operand.
-                yield Edit(start, argument.constraint[0].start, f'{text}(void)"" '.encode())
-                start, text = argument.constraint[-1].end, "; "
-            if argument.is_output:
-                text += f"auto& hipbuild_out{index} = "
-            else:
-                text += f"__attribute__((unused)) auto hipbuild_{index} = +"
-            yield Edit(start, argument.start, text.encode())
-            start, text = argument.end, "; "
-        yield Edit(start, asm.end, f"{text}{prologue}{body}{epilogue}(void)0; }})".encode())
+        if is_literal:
+            edits += (Edit(token.start, token.end, b"") for token in first.template)
+        else:
+            head += "__attribute__((unused)) constexpr const char* hipbuild_text = "
+            body += f"__asm__ volatile({emit.refusal(_UNKNOWN_TEXT)}); "
+        if any(token.text != b'"cc"' for reading in asm.readings for token in reading.clobbers):
+            body = f"hipbuild::ptx::clobber_memory(); {body}hipbuild::ptx::clobber_memory(); "
+        tail = f"; {prologue}{body}{epilogue}(void)0; }})"
+        yield Edit(asm.keyword.start, asm.opening.end, head.encode())
+        yield from edits
+        yield Edit(asm.closing.start, asm.closing.end, tail.encode())
+
+    def _refuse(self, asm: AsmStatement, problem: Untranslatable) -> Iterator[Edit | Finding]:
+        yield self._finding(asm, problem)
+        call = f"{_NEEDS_HEADER} HIPBUILD_PTX_REFUSE({emit.refusal(problem)},"
+        yield Edit(asm.keyword.start, asm.opening.end, call.encode())
 
     def _finding(self, asm: AsmStatement, problem: Untranslatable) -> Finding:
         remedy = problem.remedy or emit.OTHER_CODE
@@ -136,12 +141,38 @@ class _File:
 
 def _is_ptx(text: str, arguments: list[Argument]) -> bool:
     text = syntax.without_comments(text).strip()
-    if text and not text.strip("{}; \t\n") and text.strip("; \t\n"):
+    if re.fullmatch(r"[{}][{};\s]*", text):
         return True
     only_nvidia = any(
         (argument.letters or "").lstrip("=+&") in ("l", "h") for argument in arguments
     )
     return ";" in text and (only_nvidia or _PTX.search(text) is not None)
+
+
+def _operand_edits(readings: list[Reading]) -> list[Edit] | None:
+    """Turn the operands into declarations; None unless one set of edits suits every reading."""
+    edits: set[Edit] = set()
+    shapes = set()
+    for _, arguments, separators, clobbers in readings:
+        if arguments is None:
+            return None
+        shapes.add((len(arguments), *_registers(arguments)[1:]))
+        edits.update(Edit(token.start, token.end, b";") for token in separators)
+        edits.update(Edit(token.start, token.end, b"") for token in clobbers)
+        for index, argument in enumerate(arguments):
+            if argument.is_output:
+                text = b"auto& hipbuild_out%d = " % index
+            else:
+                text = b"__attribute__((unused)) auto hipbuild_%d = +" % index
+            start = argument.constraint[0].start
+            if argument.letters is None:
+                # This compiles only if the macro is a constraint, and not a whole operand.
+                edits.add(Edit(start, start, b'(void)"" '))
+                edits.add(Edit(argument.start, argument.start, b"; " + text))
+            else:
+                edits.add(Edit(start, argument.constraint[-1].end, text))
+    is_consistent = len(shapes) == 1 and len({edit.start for edit in edits}) == len(edits)
+    return sorted(edits) if is_consistent else None
 
 
 def _registers(arguments: list[Argument]) -> tuple[list[str], str, str]:

@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hipbuild.translate.lexer import Source, Token
+from hipbuild.translate.lexer import Directive, Source, Token
 
 KEYWORDS = frozenset({b"asm", b"__asm", b"__asm__"})
+_MOST_READINGS = 64
 _QUALIFIER = re.compile(rb"_*(?:volatile|inline)_*", re.IGNORECASE)
 _CONSTRAINT = re.compile(rb'"([^"]*)"')
 
 
 class Argument(NamedTuple):
-    """`constraint (expression)`; `start:end` is the expression with its parentheses."""
+    """`constraint (expression)`, where the expression's parenthesis is at `start`."""
 
     is_output: bool
     constraint: list[Token]
     start: int
-    end: int
 
     @property
     def letters(self) -> str | None:
@@ -28,19 +29,25 @@ class Argument(NamedTuple):
         return b"".join(part[1] for part in parts if part).decode("latin-1") if all(parts) else None
 
 
-class AsmStatement(NamedTuple):
-    """`template` lies between `opening` and `template_end`, and may hold whole directives.
+class Reading(NamedTuple):
+    """What is between the parentheses, for one way through any `#if` there.
 
-    `arguments` is None, and `end` unknown, where the preprocessor decides what the operands are.
+    `arguments` is None if a macro stands for whole operands.
     """
+
+    template: list[Token]
+    arguments: list[Argument] | None
+    separators: list[Token]
+    clobbers: list[Token]
+
+
+class AsmStatement(NamedTuple):
+    """`closing` is None if the statement does not end in the `#if` branch where it starts."""
 
     keyword: Token
     opening: Token
-    template: list[Token]
-    template_end: int
-    arguments: list[Argument] | None
-    clobbers_memory: bool
-    end: int
+    readings: list[Reading]
+    closing: Token | None
 
 
 def read(source: Source, keyword: Token) -> AsmStatement | None:
@@ -51,33 +58,46 @@ def read(source: Source, keyword: Token) -> AsmStatement | None:
     if opening is None or opening.text != b"(":
         return None
 
-    sections: list[list[Token]] = [[]]
-    template_end = None
-    depth = conditionals = 0
+    ways = _Ways()
+    closing = None
+    depth = 0
     for token in _until_next_statement(tokens):
-        directive = None if macro else source.directive_at(token.start)
-        if directive:
-            if token.start == directive.start:
-                conditionals += directive.name.startswith(b"if") - (directive.name == b"endif")
-            if len(sections) > 1 or conditionals < (directive.name != b"endif"):
+        if directive := None if macro else source.directive_at(token.start):
+            if token.start == directive.start and not ways.follow(directive):
                 break
-        elif depth == 0 and token.text in (b":", b"::", b")"):
-            if conditionals:
-                break
-            template_end = template_end or token.start
-            if token.text == b")":
-                outputs, inputs, clobbers = [*sections[1:], [], [], []][:3]
-                arguments = _arguments(outputs, inputs)
-                memory = any(clobber.text == b'"memory"' for clobber in clobbers)
-                return AsmStatement(
-                    keyword, opening, sections[0], template_end, arguments, memory, token.end
-                )
-            sections += ([] for _ in token.text)
-            continue
+        elif depth == 0 and token.text == b")":
+            closing = None if ways.enclosing else token
+            break
         else:
             depth += (token.text == b"(") - (token.text == b")")
-        sections[-1].append(token)
-    return AsmStatement(keyword, opening, sections[0], opening.end, None, False, opening.end)
+            for way in ways.current:
+                way.append(token)
+    return AsmStatement(keyword, opening, list(map(_reading, ways.current)), closing)
+
+
+class _Ways:
+    """The token lists that the preprocessor may leave."""
+
+    def __init__(self) -> None:
+        self.current: list[list[Token]] = [[]]
+        # For each open #if: the ways that can skip its branches, and those that took one.
+        self.enclosing: list[tuple[list[list[Token]], list[list[Token]]]] = []
+
+    def follow(self, directive: Directive) -> bool:
+        """Return False for a directive that belongs to an outer #if, or makes too many ways."""
+        if directive.name.startswith(b"if"):
+            self.enclosing.append((list(map(list, self.current)), []))
+        elif directive.name.startswith((b"el", b"endif")):
+            if not self.enclosing:
+                return False
+            skipping, taken = self.enclosing.pop()
+            taken += self.current
+            if directive.name == b"endif":
+                self.current = taken + skipping
+            else:
+                self.enclosing.append(([] if directive.name == b"else" else skipping, taken))
+                self.current = list(map(list, skipping))
+        return 0 < len(self.current) <= _MOST_READINGS
 
 
 def _until_next_statement(tokens: Iterator[Token]) -> Iterator[Token]:
@@ -90,31 +110,43 @@ def _until_next_statement(tokens: Iterator[Token]) -> Iterator[Token]:
         yield token
 
 
-def _arguments(outputs: list[Token], inputs: list[Token]) -> list[Argument] | None:
-    found = []
-    for section in (outputs, inputs):
-        for tokens in split_at_commas(section) if section else ():
-            # A macro call may come before the expression, so look for that from its end.
-            depth = 0
-            for index in reversed(range(len(tokens))):
-                depth += (tokens[index].text == b")") - (tokens[index].text == b"(")
-                if depth <= 0:
-                    break
-            if len(tokens) < 4 or index == 0 or tokens[index].text != b"(":
-                return None
-            found.append(
-                Argument(section is outputs, tokens[:index], tokens[index].start, tokens[-1].end)
-            )
-    return found
-
-
-def split_at_commas(tokens: list[Token]) -> list[list[Token]]:
-    groups: list[list[Token]] = [[]]
+def _reading(tokens: list[Token]) -> Reading:
+    sections: list[list[list[Token]]] = [[[]]]  # between colons, then between commas
+    separators = []
     depth = 0
     for token in tokens:
         depth += (token.text == b"(") - (token.text == b")")
-        if token.text == b"," and not depth:
-            groups.append([])
+        if depth or token.text not in (b":", b"::", b","):
+            sections[-1][-1].append(token)
+            continue
+        separators.append(token)
+        if token.text == b",":
+            sections[-1].append([])
         else:
-            groups[-1].append(token)
-    return groups
+            sections += ([[]] for _ in token.text)
+    template, outputs, inputs, *rest = *sections, [], []
+    arguments = [
+        _argument(group, section is outputs)
+        for section in (outputs, inputs)
+        for group in section
+        if group
+    ]
+    return Reading(
+        list(itertools.chain(*template)),
+        None if None in arguments else list(filter(None, arguments)),
+        separators,
+        [token for section in rest for group in section for token in group],
+    )
+
+
+def _argument(tokens: list[Token], is_output: bool) -> Argument | None:
+    # A macro call may come before the expression, so look for that from its end.
+    depth = 0
+    for index in range(len(tokens) - 1, 0, -1):
+        depth += (tokens[index].text == b")") - (tokens[index].text == b"(")
+        if depth <= 0:
+            is_expression = tokens[index].text == b"(" and index < len(tokens) - 2
+            return (
+                Argument(is_output, tokens[:index], tokens[index].start) if is_expression else None
+            )
+    return None

@@ -141,7 +141,7 @@ INSTRUCTIONS = {
         Form("set.CMP|FCMP{.BOOL}{.ftz}.I32|f32|f16.f32", "T = U U pred?"),
         Form("set.CMP|FCMP{.BOOL}.I32|f32|f16|bf16.f64", "T = U U pred?"),
         Form("set.CMP|FCMP{.BOOL}{.ftz}.s16|u16|I32|f16.f16", "T = U U pred?"),
-        Form("set.CMP|FCMP{.BOOL}.s16|u16|I32.bf16", "T = U U pred?"),
+        Form("set.CMP|FCMP{.BOOL}.s16|u16|I32|bf16.bf16", "T = U U pred?"),
         Form("set.CMP|FCMP{.BOOL}.bf16.f16|f32", "T = U U pred?"),
         Form("set.CMP|FCMP{.BOOL}{.ftz}.I32|f16x2.f16x2", "T = U U pred?"),
         Form("set.CMP|FCMP{.BOOL}.I32|bf16x2.bf16x2", "T = U U pred?"),
@@ -311,6 +311,7 @@ INSTRUCTIONS = {
                 (".f32.bf16.bf16.f32", "f32[4]", ("m16n8k8", "m16n8k16")),
                 (".f32.tf32.tf32.f32", "f32[4]", ("m16n8k4", "m16n8k8")),
                 (".f32.e4m3|e5m2.e4m3|e5m2.f32", "f32[4]", ("m16n8k16", "m16n8k32")),
+                (".f16.e4m3|e5m2.e4m3|e5m2.f16", "f16x2[2]", ("m16n8k16", "m16n8k32")),
                 ("{.satfinite}.s32.s8|u8.s8|u8.s32", "s32[4]", ("m16n8k16", "m16n8k32")),
                 ("{.satfinite}.s32.s4|u4.s4|u4.s32", "s32[4]", ("m16n8k32", "m16n8k64")),
                 (".s32.b1.b1.s32.and|xor.popc", "s32[4]", ("m16n8k128", "m16n8k256")),
@@ -326,7 +327,7 @@ INSTRUCTIONS = {
             )
         ),
         *(
-            Form(f"{_MMA}.{shape}.row.col.f64.f64.f64.f64", operands)
+            Form(f"{_MMA}.{shape}.row.col{{.rn}}.f64.f64.f64.f64", operands)
             for shape, operands in (
                 ("m8n8k4", "T[2] = T[1] T[1] T[2]"),
                 ("m16n8k4", "T[4] = T[2] T[1] T[4]"),

@@ -1,4 +1,4 @@
-"""The texts that an asm template may have, once macros and `#if` have done their work.
+"""The texts that an asm template may have, once its macros are expanded.
 
 Only the compiler knows which macros are in force. So this lists every text that the definitions and
 calls in the same file can produce, and the rewritten code picks one by comparing strings.
@@ -18,7 +18,7 @@ from hipbuild.translate.lexer import Source, Token
 Words = tuple[bytes, ...]
 Binding = dict[bytes, Words]
 
-_MOST_STEPS = 200_000  # words looked at for one template; macros can expand exponentially
+_MOST_STEPS = 100_000  # words looked at for one template; macros can expand exponentially
 _MOST_NESTING = 16
 _MOST_TEXTS = 256
 _STRING = re.compile(rb' ?(?:R"([^(]*)\((.*)\)\1"|"(.*)")', re.DOTALL)
@@ -61,13 +61,13 @@ class Templates:
         self._calls: dict[bytes, list[Token]] = {}
         self._steps = 0
 
-    def texts(self, keyword: Token, template: list[Token]) -> list[str]:
-        """Return the possible texts of the template of the statement at `keyword`."""
+    def texts(self, keyword: Token, templates: Iterable[list[Token]]) -> list[str]:
+        """Return the possible texts of the statement at `keyword`."""
         self._steps = 0
         found: dict[str, None] = {}
         try:
-            for branch in self._branches(keyword, template):
-                for words in self._as_called(keyword.start, branch, 0):
+            for template in templates:
+                for words in self._as_called(keyword.start, _words(template), 0):
                     for expanded in self._expand(words, frozenset()):
                         if (text := _concatenate(expanded)) is not None:
                             found[text] = None
@@ -75,33 +75,13 @@ class Templates:
             pass  # The compiler reports a text that is not in the list.
         return list(found)[:_MOST_TEXTS]
 
+    def takes_arguments(self, name: bytes) -> bool:
+        return any(macro.parameters is not None for macro in self._by_name.get(name, ()))
+
     def _spend(self, steps: int) -> None:
         self._steps += steps + 1
         if self._steps > _MOST_STEPS:
             raise _TooComplex
-
-    def _branches(self, keyword: Token, template: list[Token]) -> list[Words]:
-        """Return the template for each way through the conditionals inside it."""
-        in_macro = self._source.directive_at(keyword.start) is not None
-        current: list[Words] = [()]
-        enclosing: list[tuple[list[Words], list[Words]]] = []  # before the #if; finished branches
-        for token, word in zip(template, _words(template), strict=True):
-            self._spend(len(current))
-            directive = None if in_macro else self._source.directive_at(token.start)
-            if directive is None:
-                current = [(*words, word) for words in current]
-            elif token.start != directive.start:
-                continue
-            elif directive.name.startswith(b"if"):
-                enclosing.append((current, []))
-            elif enclosing and directive.name.startswith(b"el"):
-                before, finished = enclosing.pop()
-                enclosing.append(([] if directive.name == b"else" else before, finished + current))
-                current = before
-            elif enclosing and directive.name == b"endif":
-                before, finished = enclosing.pop()
-                current = finished + current + before
-        return current
 
     def _as_called(self, offset: int, words: Words, depth: int) -> Iterator[Words]:
         """Yield `words`, which stand at `offset`, as each call of their macro has them."""
