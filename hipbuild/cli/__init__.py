@@ -14,6 +14,8 @@ from hipbuild.errors import HipBuildError, did_you_mean, exit_status
 COMMANDS = {
     "pip": "build packages from source for AMD GPUs, and install them or keep the wheels",
     "run": "run a build command with the stand-in CUDA toolkit",
+    "check": "say whether a project will port, without building it",
+    "doctor": "examine this machine's ROCm, GPUs and settings, and compile a test kernel",
     "hipify": "translate CUDA source to HIP, leaving the originals alone",
     "inspect": "list the GPU targets and kernels in a binary or a wheel",
     "cache": "show or empty hipbuild's cache",

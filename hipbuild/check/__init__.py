@@ -1,0 +1,1 @@
+"""Saying whether a project will port, from its text alone."""

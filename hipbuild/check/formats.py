@@ -1,0 +1,95 @@
+"""A report as compiler-style text, JSON or SARIF 2.1.0."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import quote
+
+from hipbuild import __version__, terminal
+from hipbuild.check.project import Report, Result
+from hipbuild.errors import diagnostic
+from hipbuild.translate.codes import KINDS
+
+SEVERITIES = ("error", "warning", "note")
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+
+
+def _counts(report: Report) -> dict[str, int]:
+    counts = Counter(str(result.severity) for result in report.results)
+    return {severity: counts[severity] for severity in SEVERITIES}
+
+
+def _plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def as_text(report: Report) -> str:
+    lines = [
+        diagnostic(
+            terminal.printable(f"{path}:{finding.line}:{finding.column}"),
+            terminal.coloured(severity),
+            terminal.printable(f"{finding.cause} [{finding.code}]"),
+            finding.remedy,
+        )
+        for path, severity, finding in report.results
+    ]
+    counts = ", ".join(_plural(count, severity) for severity, count in _counts(report).items())
+    lines.append(f"hipbuild: checked {_plural(report.files, 'file')}: {counts}")
+    lines.append(f"  Warp mode: {report.warp}")
+    if report.libraries:
+        lines.append(f"  ROCm libraries needed: {', '.join(report.libraries)}")
+    return "\n".join(lines)
+
+
+def as_json(report: Report) -> str:
+    findings = [
+        {"file": path, "severity": severity, **finding._asdict()}
+        for path, severity, finding in report.results
+    ]
+    summary = {"files": report.files, "warp": report.warp, "libraries": report.libraries}
+    return json.dumps({**summary, "counts": _counts(report), "findings": findings}, indent=2)
+
+
+def as_sarif(report: Report) -> str:
+    rules = [
+        {
+            "id": code,
+            "shortDescription": {"text": kind.summary},
+            "defaultConfiguration": {"level": kind.severity},
+        }
+        for code, kind in KINDS.items()
+    ]
+    run = {
+        "tool": {"driver": {"name": "hipbuild", "version": __version__, "rules": rules}},
+        "columnKind": "unicodeCodePoints",
+        "results": [_sarif_result(result) for result in report.results],
+    }
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
+
+
+def _sarif_result(result: Result) -> dict[str, object]:
+    path, severity, finding = result
+    place = {
+        "artifactLocation": {
+            "uri": Path(path).as_uri() if os.path.isabs(path) else quote(os.fsencode(path))
+        },
+        "region": {"startLine": finding.line, "startColumn": finding.column},
+    }
+    # In a SARIF message, single braces would mark a placeholder.
+    text = f"{finding.cause}\n{finding.remedy}".strip().replace("{", "{{").replace("}", "}}")
+    return {
+        "ruleId": finding.code,
+        "ruleIndex": list(KINDS).index(finding.code),
+        "level": severity,
+        "message": {"text": text},
+        "locations": [{"physicalLocation": place}],
+    }
+
+
+FORMATS: dict[str, Callable[[Report], str]] = {"text": as_text, "json": as_json, "sarif": as_sarif}

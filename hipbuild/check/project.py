@@ -1,0 +1,192 @@
+"""Checking a project's files, each with what the others tell about it."""
+
+from __future__ import annotations
+
+import codecs
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from hipbuild.check import headers, python, rules
+from hipbuild.check.inputs import PYTHON_SUFFIXES, File
+from hipbuild.errors import HipBuildError
+from hipbuild.settings import Settings
+from hipbuild.translate import includes, warp_mode
+from hipbuild.translate.codes import KINDS, Severity
+from hipbuild.translate.conditions import UNDEFINED, Macro, Macros, predefined
+from hipbuild.translate.engine import Translator, check_encoding
+from hipbuild.translate.lexer import Source
+from hipbuild.translate.relevance import Context, Silences, locate_mixture
+from hipbuild.translate.rules import Finding
+
+_UNITS = (".cu", ".c", ".cc", ".cpp", ".cxx", ".c++", ".cu.in")
+# What the ROCm build of PyTorch defines for every extension.
+_TORCH_HEADERS = ("torch/", "ATen/", "c10/")
+_TORCH_MACROS = {b"USE_ROCM": Macro(True, 1)}
+
+
+class Result(NamedTuple):
+    path: str
+    severity: Severity
+    finding: Finding
+
+
+class Report(NamedTuple):
+    files: int
+    results: list[Result]
+    libraries: list[str]
+    warp: str
+
+
+class _Scanned(NamedTuple):
+    file: File
+    findings: list[Finding]
+    includes: list[tuple[str, int]]  # Names and offsets.
+
+
+def check(files: Sequence[File], settings: Settings, macros: Macros) -> Report:
+    """`macros` are those given on the command line."""
+    return _Project(files, settings, macros).report()
+
+
+def _source(file: File) -> Source:
+    text = file.read()
+    check_encoding(text, file.shown)
+    is_python = file.shown.endswith(PYTHON_SUFFIXES)
+    return (python.PythonSource if is_python else Source)(text.removeprefix(codecs.BOM_UTF8))
+
+
+class _Project:
+    def __init__(self, files: Sequence[File], settings: Settings, macros: Macros) -> None:
+        self._settings = settings
+        self._count = len(files)
+        self._paths: dict[str, list[str]] = {}
+        for file in files:
+            self._paths.setdefault(posixpath.basename(file.relative), []).append(file.relative)
+        self._rules = rules.Rules(settings.arch)
+        self._translator = Translator.for_build(settings, self._rules.table)
+        self._results: list[Result] = []
+        self._scanned = {one.file.relative: one for one in self._scan(files)}
+
+        names = (name for one in self._scanned.values() for name, _ in one.includes)
+        uses_torch = any(name.startswith(_TORCH_HEADERS) for name in names)
+        self._macros = {**(_TORCH_MACROS if uses_torch else {}), **macros}
+        self._live_macros: set[bytes] = set()
+        self._reached = self._follow_branches()
+
+    def _scan(self, files: Iterable[File]) -> Iterator[_Scanned]:
+        for file in files:
+            try:
+                source = _source(file)
+            except HipBuildError as error:
+                if "UTF-16" not in error.cause:
+                    raise
+                finding = Finding("file-encoding", 1, 1, error.cause, error.remedy)
+                self._results.append(Result(file.shown, "error", finding))
+                continue
+            findings = Silences(source).mistakes
+            if isinstance(source, python.PythonSource):
+                # A build script looks for libraries in the stand-in toolkit, and finds them.
+                is_build_script = posixpath.basename(file.relative) == "setup.py"
+                findings += () if is_build_script else python.findings(source)
+                yield _Scanned(file, findings, [])
+                continue
+            findings += self._translator.translate(source.text, file.shown).findings
+            findings += rules.without_a_name(source)
+            lines = (line for line in source.directives if line.name == b"include")
+            found = (includes.read(source, line.body, line.end) for line in lines)
+            named = [(one.name.decode(errors="replace"), one.start) for one in found]
+            for name, start in named:
+                findings += self._of_header(source, name, start)
+            yield _Scanned(file, findings, named)
+
+    def _own(self, header: str) -> list[str]:
+        """Return the project's files that an #include may mean. The search path is unknown."""
+        tail = "/" + posixpath.normpath(header).rpartition("../")[2]
+        candidates = self._paths.get(posixpath.basename(header), [])
+        return [path for path in candidates if f"/{path}".endswith(tail)]
+
+    def _lacks(self, header: str) -> bool:
+        return not self._own(header) and bool(headers.absent(header))
+
+    def _of_header(self, source: Source, header: str, start: int) -> Iterator[Finding]:
+        if self._own(header):
+            return
+        if remedy := headers.unusable(header):
+            cause = f"<{header}> is not available for AMD GPUs"
+            yield Finding.at(source, start, "header-unsupported", cause, remedy)
+        elif part := headers.component(header):
+            cause = f"{part.name} is needed in place of {part.replaces}"
+            yield Finding.at(source, start, "library-needed", cause, f"Install {part.package}.")
+
+    def _context(self, file: File) -> Context:
+        return Context(_source(file), self._settings, self._macros, self._lacks)
+
+    def _follow_branches(self) -> set[str]:
+        """Learn which macros only dead branches define, and return the files that are compiled."""
+        dead_macros: set[bytes] = set()
+        included: set[str] = set()
+        live: dict[str, list[str]] = {}
+        for path, (file, _, named) in self._scanned.items():
+            context = self._context(file)
+            for one_pass in context.passes:
+                self._live_macros |= one_pass.live_macros
+                dead_macros |= one_pass.dead_macros
+            live[path] = []
+            for name, start in named:
+                others = [other for other in self._own(name) if other != path]
+                included.update(other for other in others if not other.endswith(_UNITS))
+                live[path] += others if context.state(start).live else []
+        never = dead_macros - self._live_macros - predefined(self._settings, True).keys()
+        self._macros = dict.fromkeys(never, UNDEFINED) | self._macros
+
+        def closure(roots: set[str], edges: dict[str, list[str]]) -> set[str]:
+            reached, pending = set(roots), list(roots)
+            while pending:
+                new = set(edges.get(pending.pop(), ())) - reached
+                reached |= new
+                pending += new
+            return reached
+
+        # Headers that only include each other have no root, and are checked all the same.
+        roots = self._scanned.keys() - included
+        every = {
+            path: [other for name, _ in one.includes for other in self._own(name)]
+            for path, one in self._scanned.items()
+        }
+        return closure(roots | (self._scanned.keys() - closure(roots, every)), live)
+
+    def _applies(self, path: str, finding: Finding) -> bool:
+        name = rules.name_in(finding)
+        is_own = name in self._rules.declared or name.encode() in self._live_macros
+        if name and (is_own or name in self._settings.rename):
+            return False
+        return finding.code in KINDS and (finding.code != "openmp-serial" or path.endswith(".cu"))
+
+    def report(self) -> Report:
+        scanned = [one for path, one in self._scanned.items() if path in self._reached]
+        results = list(self._results)
+        needed: dict[str, Result] = {}
+        for file, findings, _ in scanned:
+            if findings := [one for one in findings if self._applies(file.relative, one)]:
+                for severity, finding in self._context(file).select(findings):
+                    result = Result(file.shown, severity, finding)
+                    if finding.code == "library-needed":
+                        needed.setdefault(finding.cause.split()[0], result)
+                    else:
+                        results.append(result)
+        warp = self._settings.warp
+        if warp == "auto":
+            warp, mixture = self._choose_warp(scanned)
+            results += mixture
+        results += needed.values()
+        results.sort(key=lambda result: (result.path, result.finding.line, result.finding.column))
+        return Report(self._count, results, sorted(needed, key=str.lower), warp)
+
+    def _choose_warp(self, scanned: list[_Scanned]) -> tuple[str, list[Result]]:
+        signs = [(one.file.shown, finding) for one in scanned for finding in one.findings]
+        defined = {name.decode(errors="replace") for name, m in self._macros.items() if m.defined}
+        mode, _, mixture = warp_mode.decide(signs, defined)
+        files = {one.file.shown: one.file for one in scanned}
+        found = mixture and locate_mixture(mixture, signs, lambda path: _source(files[path]))
+        return mode, [Result(found[0], "warning", found[1])] if found else []

@@ -1,0 +1,99 @@
+"""`hipbuild check`."""
+
+from __future__ import annotations
+
+import argparse
+import dataclasses
+import fnmatch
+import os
+import tempfile
+from pathlib import Path
+
+from hipbuild import settings
+from hipbuild.check import formats, inputs, project
+from hipbuild.errors import HipBuildError, did_you_mean, from_os_error, say
+from hipbuild.rocm import targets
+from hipbuild.shadow.closure import is_excluded
+from hipbuild.translate.conditions import from_flags
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="PATH", help="a folder, a file or an sdist")
+    parser.add_argument("--format", choices=formats.FORMATS, default="text", help="default: text")
+    parser.add_argument(
+        "--fail-on",
+        choices=[*formats.SEVERITIES, "never"],
+        default="warning",
+        help="the mildest finding that gives the exit status 1; default: warning",
+    )
+    parser.add_argument("--arch", help="the targets to check for; default: as in a build, or any")
+    parser.add_argument(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="GLOB",
+        help="files or folders to pass over, relative to PATH",
+    )
+    for flag, state in (("-D", "defined"), ("-U", "undefined")):
+        parser.add_argument(
+            flag,
+            action="append",
+            dest="macros",
+            default=[],
+            type=flag.__add__,
+            metavar="MACRO",
+            help=f"take a macro as {state} in conditions",
+        )
+    parser.epilog = (
+        "The exit status is 0 for a pass, 1 for findings and 2 if PATH cannot be checked."
+    )
+
+
+def execute(options: argparse.Namespace) -> int:
+    try:
+        files, chosen = _read(options)
+        report = project.check(files, chosen, from_flags(options.macros))
+    except (HipBuildError, OSError) as error:
+        say(str(from_os_error(error) if isinstance(error, OSError) else error))
+        return 2
+    print(formats.FORMATS[options.format](report))
+    if options.fail_on == "never":
+        return 0
+    failing = formats.SEVERITIES[: formats.SEVERITIES.index(options.fail_on) + 1]
+    return int(any(result.severity in failing for result in report.results))
+
+
+def _read(options: argparse.Namespace) -> tuple[list[inputs.File], settings.Settings]:
+    """Return the files to check, and the settings that a build of them would have."""
+    path: Path = options.path
+    if not path.exists():
+        siblings = map(str, path.parent.iterdir()) if path.parent.is_dir() else ()
+        raise HipBuildError(f"{path} does not exist", did_you_mean(str(path), siblings).strip())
+    given = {"arch": options.arch}
+    if inputs.is_archive(path):
+        files = inputs.in_archive(path)
+        with tempfile.TemporaryDirectory() as folder:
+            top = Path(folder)
+            for file in files:
+                if file.relative == "pyproject.toml":
+                    (top / file.relative).write_bytes(file.read())
+            chosen = settings.load(given, top)
+    else:
+        files, top = inputs.on_disk(path), path if path.is_dir() else path.parent
+        chosen = settings.load(given, top)
+    globs = [os.path.normpath(glob) + end for glob in options.exclude for end in ("", "/*")]
+    files = [
+        file
+        for file in files
+        if not file.relative.endswith(".toml")
+        and not is_excluded(str(top / file.relative), chosen.exclude)
+        and not any(fnmatch.fnmatchcase(file.relative, glob) for glob in globs)
+    ]
+    if not files:
+        raise HipBuildError(
+            f"{path} has no CUDA, C, C++ or Python source to check",
+            "Name a project's folder, a source file, or an sdist (.tar.gz or .zip).",
+        )
+    # With no target, the result must not depend on the GPUs of the machine that checks.
+    arch = targets.resolve(chosen.arch) if chosen.arch else ()
+    return files, dataclasses.replace(chosen, arch=arch)

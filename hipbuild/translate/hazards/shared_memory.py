@@ -1,0 +1,106 @@
+"""Requests for more shared memory than an AMD GPU has.
+
+CUDA gives a block over 48 KiB only through a function attribute, so that is all there is to read.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from weakref import WeakKeyDictionary
+
+from hipbuild.translate import scopes
+from hipbuild.translate.constants import Value, evaluate
+from hipbuild.translate.lexer import Source, Token
+from hipbuild.translate.rules import Finding, Rule
+
+_USUAL_LIMIT = 64 * 1024
+_LIMITS = {"gfx950": 160 * 1024}
+
+_SIZES = {
+    name: size
+    for size, names in {
+        1: b"char unsignedchar bool int8_t uint8_t __nv_fp8_e4m3 __nv_fp8_e5m2",
+        2: b"short unsignedshort int16_t uint16_t half __half nv_bfloat16 __nv_bfloat16",
+        4: b"int unsigned unsignedint uint int32_t uint32_t float half2 __half2 __nv_bfloat162",
+        8: b"long longlong unsignedlonglong size_t int64_t uint64_t double float2 int2 cuComplex",
+        16: b"float4 int4 uint4 double2 cuDoubleComplex",
+    }.items()
+    for name in names.split()
+}
+_DEFINITION = re.compile(
+    rb"#[ \t]*define[ \t]+(\w+)[ \t]([^\n]{0,300})"
+    rb"|\b(\w+)\s*(?:=(?!=)(?=([^;]{0,300}))|[-+*/|<>]{1,2}=|\+\+|--)"
+)
+
+
+class _Constants:
+    """The names that a file gives one value only."""
+
+    def __init__(self, source: Source) -> None:
+        self._texts: dict[bytes, set[bytes]] = {}
+        self._values: dict[bytes, Value] = {}
+        for match in _DEFINITION.finditer(source.code):
+            is_comparison = match[0].endswith((b"<=", b">=")) and match[0][-3:-2] not in b"<>"
+            if not is_comparison:
+                text = match[2] or match[4] or b""
+                self._texts.setdefault(match[1] or match[3], set()).add(text.strip())
+
+    def lookup(self, name: bytes, argument: bytes | None) -> Value:
+        if argument is not None:
+            return _SIZES.get(argument.removeprefix(b"std::")) if name == b"sizeof" else None
+        if name not in self._values:
+            self._values[name] = None  # So that a definition which names itself ends.
+            if len(texts := self._texts.get(name, set())) == 1:
+                words = (token.text for token in Source(min(texts)).after(0))
+                self._values[name] = evaluate(words, self.lookup)
+        return self._values[name]
+
+
+_constants: WeakKeyDictionary[Source, _Constants] = WeakKeyDictionary()
+
+
+def _request(source: Source, token: Token) -> Iterator[Finding]:
+    given = scopes.arguments(source, token.end)
+    if len(given) < 2 or given[0] or source.previous_text(token) != b",":
+        return
+    if source not in _constants:
+        _constants[source] = _Constants(source)
+    size = evaluate(given[1], _constants[source].lookup)
+    if size is None:
+        yield Finding.at(
+            source,
+            token.start,
+            "shared-memory-unknown",
+            "this asks for large shared memory, and most AMD GPUs have 64 KiB for a block",
+            "Keep the size within the device's sharedMemPerBlockOptin.",
+        )
+    elif size > _USUAL_LIMIT:
+        yield Finding.at(
+            source,
+            token.start,
+            "shared-memory",
+            f"this asks for {size} bytes of shared memory",
+            "The launch will fail. Use smaller tiles, or size them by sharedMemPerBlockOptin.",
+        )
+
+
+def for_targets(finding: Finding, targets: Sequence[str]) -> Finding | None:
+    """Complete a finding with the limit that it passes. Translation itself knows no targets."""
+    size = int(re.findall(r"\d+", finding.cause)[0])
+    limit, target = min(
+        ((_LIMITS.get(name.partition(":")[0], _USUAL_LIMIT), f"{name} has") for name in targets),
+        default=(_USUAL_LIMIT, "most AMD GPUs have"),
+    )
+    cause = f"{finding.cause}, and {target} {limit} for a block"
+    return finding._replace(cause=cause) if size > limit else None
+
+
+RULES: dict[bytes, Rule] = dict.fromkeys(
+    (
+        b"cudaFuncAttributeMaxDynamicSharedMemorySize",
+        b"hipFuncAttributeMaxDynamicSharedMemorySize",
+        b"CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES",
+    ),
+    _request,
+)
