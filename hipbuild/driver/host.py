@@ -12,16 +12,23 @@ from itertools import dropwhile
 from hipbuild.compiler.unit import Unit
 from hipbuild.driver import nvcc
 from hipbuild.nvcc.parse import parse
+from hipbuild.nvcc.request import Request
 from hipbuild.toolkit.standin import Toolkit
+
+# How CMake ends a command, each option followed by its file.
+_JOB = ["-MT", "-MF", "-o", "-c"]
 
 
 def main(toolkit: Toolkit, command: Sequence[str]) -> int:
-    """Run `[LAUNCHER...] COMPILER OPTION... -MD -MT X -MF X -o X -c SOURCE`."""
+    """Run `[LAUNCHER...] COMPILER OPTION... -MD -MT OBJECT -MF DEPFILE -o OBJECT -c SOURCE`."""
     options = list(dropwhile(lambda word: not word.startswith("-"), command))
     options, job = options[:-9], options[-9:]
-    if [*job[:2], *job[3::2]] == ["-MD", "-MT", "-MF", "-o", "-c"] and "c++-header" not in options:
-        arguments = ["-x", "c++", *job, "--", *options]
-        request = parse(arguments)
-        if Unit(toolkit, request, request.sources[0]).by_clang:
-            return nvcc.main(toolkit, arguments)
-    os.execvp(command[0], [*command, "-include", "hipbuild/host_prelude.h"])
+    arguments = ["-x", "c++", *job, "--", *options]
+    is_object = job[1::2] == _JOB and "c++-header" not in options
+    if not is_object or not _needs_clang(toolkit, parse(arguments)):
+        os.execvp(command[0], [*command, "-include", "hipbuild/host_prelude.h"])
+    return nvcc.main(toolkit, arguments)
+
+
+def _needs_clang(toolkit: Toolkit, request: Request) -> bool:
+    return any(Unit(toolkit, request, source).by_clang for source in request.sources)
