@@ -63,8 +63,9 @@ def test_nvrtc_compiles_with_nvidias_options(tmp_path):
         #include <nvrtc.h>
         #include <stdio.h>
         int main(void) {
-          const char* options[] = {"--gpu-architecture=compute_80", "-arch", "sm_80", "--fmad=false",
-              "--define-macro=N=3", "-default-device", "--use_fast_math", "--std=c++17", "-DM=4",
+          const char* options[] = {"--gpu-architecture=compute_80", "-arch", "sm_80", "-DM=4",
+              "--define-macro=N=3", "-default-device", "--use_fast_math", "--std=c++17",
+              "--fmad=false",
               "--offload-arch=gfx942"};  // With no GPU, hipRTC must be told one.
           nvrtcProgram program;
           size_t size = 0;

@@ -21,6 +21,8 @@ INCLUDE = Path(hipbuild.__file__).parent / "toolkit/include"
         ("cudaDevAttrMultiProcessorCount", "hipDeviceAttributeMultiprocessorCount"),
         ("CUstream_st", "ihipStream_t"),
         ("CU_DEVICE_ATTRIBUTE_WARP_SIZE", "hipDeviceAttributeWarpSize"),
+        ("CU_RESOURCE_TYPE_LINEAR", "HIP_RESOURCE_TYPE_LINEAR"),
+        ("cudaResourceTypeLinear", "hipResourceTypeLinear"),
         ("cublasSgemm_v2", "hipblasSgemm"),
         ("CUFFT_INVERSE", "HIPFFT_BACKWARD"),
         ("curand_uniform", "hiprand_uniform"),

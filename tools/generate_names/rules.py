@@ -154,6 +154,7 @@ EXCEPTIONS = _pairs("""
     cudaDevAttrReservedSharedMemoryPerBlock hipDeviceAttributeReservedSharedMemPerBlock
     cudaDevP2PAttrCudaArrayAccessSupported  hipDevP2PAttrHipArrayAccessSupported
     cudaDeviceBlockingSync                  hipDeviceScheduleBlockingSync
+    cudaError_enum                          hipError_t
     cudaErrorCudartUnloading                hipErrorDeinitialized
     cudaErrorDeviceAlreadyInUse             hipErrorContextAlreadyInUse
     cudaErrorDeviceUninitialized            hipErrorInvalidContext
@@ -190,6 +191,10 @@ EXCEPTIONS = _pairs("""
     CU_MEMHOSTREGISTER_DEVICEMAP            hipHostRegisterMapped
     CU_STREAM_WAIT_VALUE_GEQ                hipStreamWaitValueGte
     CUDA_ARRAY3D_SURFACE_LDST               hipArraySurfaceLoadStore
+    CUDA_ERROR_ECC_UNCORRECTABLE            hipErrorECCNotCorrectable
+    CUDA_ERROR_INVALID_PTX                  hipErrorInvalidKernelFile
+    CUDA_ERROR_LAUNCH_FAILED                hipErrorLaunchFailure
+    CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE       hipErrorSetOnActiveProcess
     CUDA_KERNEL_NODE_PARAMS                 -
     CUDA_LAUNCH_PARAMS                      hipFunctionLaunchParams
     CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC -
@@ -207,6 +212,7 @@ EXCEPTIONS = _pairs("""
     CUmemPool_attribute                     hipMemPoolAttr
     CUmem_advise                            hipMemoryAdvise
     CUmemoryPool                            hipMemPool_t
+    CUlib_st                                ihipLibrary_t
     CUmod_st                                ihipModule_t
     CUresult                                hipError_t
     CUsharedconfig                          hipSharedMemConfig
@@ -217,6 +223,7 @@ EXCEPTIONS = _pairs("""
     CUgraphDebugDot_flags                   -
     cudaUUID_t                              hipUUID
     CUtexObject                             hipTextureObject_t
+    CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST hipGraphicsRegisterFlagsSurfaceLoadStore
     cuCtxSynchronize                        hipDeviceSynchronize
     cuDeviceGetCount                        hipGetDeviceCount
     cuMemFreeHost                           hipHostFree

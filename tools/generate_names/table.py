@@ -62,6 +62,7 @@ class Matcher:
 
     def _row(self, cuda: Declaration, candidates: list[Declaration]) -> Row:
         name = cuda.name
+        candidates = [each for each in candidates if self._same_enum(cuda, each)]
         nearest = candidates[0].name if candidates else "-"
         if _is_driver_status(cuda):
             value = cuda.cursor.enum_value
@@ -89,6 +90,13 @@ class Matcher:
                 keyword = cuda.cursor.kind.name.removesuffix("_DECL").lower()
                 return Row(name, "rename", nearest, keyword)
         return Row(name, "rename", nearest, cuda.kind)
+
+    def _same_enum(self, cuda: Declaration, hip: Declaration) -> bool:
+        """HIP has look-alike enums for the runtime and the driver. Members follow their type."""
+        target = self._types.get(cuda.enumeration.spelling) if cuda.enumeration else None
+        if not target or not hip.enumeration:
+            return True
+        return target.get_canonical().get_declaration() == hip.enumeration
 
     def _function(self, cuda: Declaration, candidates: list[Declaration]) -> Row:
         for hip in candidates:
@@ -199,6 +207,7 @@ def _candidates(
             key=lambda each: (
                 cuda.is_tag > each.is_tag,
                 each.name != spelling,
+                each.name.lower() != spelling.lower(),
                 each.is_tag,
                 len(each.name),
             ),

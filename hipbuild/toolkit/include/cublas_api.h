@@ -20,14 +20,13 @@
 #define HIPBLAS_V2
 #endif
 
-// clang-format off: each header builds on those before it.
 #include <cuComplex.h>
 #ifdef __cplusplus
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #endif
 #include <hipblas/hipblas.h>
+
 #include <hipbuild/aliases/cublas.h>
-// clang-format on
 
 #endif

@@ -2,13 +2,11 @@
 #ifndef __CUDA_GL_INTEROP_H__
 #define __CUDA_GL_INTEROP_H__
 
-// clang-format off: each header builds on those before it.
 #include <GL/gl.h>
 #include <cuda_runtime_api.h>
 #if HIP_VERSION_MAJOR >= 6
 #include <hip/hip_gl_interop.h>
 #endif
-// clang-format on
 
 #define cudaGLDeviceList hipGLDeviceList
 #define cudaGLDeviceListAll hipGLDeviceListAll

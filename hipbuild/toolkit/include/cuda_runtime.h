@@ -6,16 +6,17 @@
 #define __DRIVER_FUNCTIONS_H__
 #define __VECTOR_FUNCTIONS_H__
 
-// clang-format off: each header builds on those before it.
 #include <cuda_runtime_api.h>
 #include <hip/hip_runtime.h>
+
 #ifdef __cplusplus
 #include <hipbuild/dialect.h>
 #endif
+
 #ifdef __HIP__
-#include <hipbuild/intrinsics.h>
 #include <hipbuild/warp.h>
+
+#include <hipbuild/intrinsics.h>
 #endif
-// clang-format on
 
 #endif

@@ -14,13 +14,12 @@
 #define CUFFT_VERSION (CUFFT_VER_MAJOR * 1000 + CUFFT_VER_MINOR * 100)
 #define CUFFTAPI
 
-// clang-format off: each header builds on those before it.
 #include <cuComplex.h>
 #include <hipfft/hipfft.h>
 #ifdef __cplusplus
 #include <hipfft/hipfftXt.h>
 #endif
+
 #include <hipbuild/aliases/cufft.h>
-// clang-format on
 
 #endif

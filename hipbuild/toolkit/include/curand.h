@@ -14,7 +14,6 @@
 #define CURAND_VERSION (CURAND_VER_MAJOR * 1000 + CURAND_VER_MINOR * 100)
 #define CURANDAPI
 
-// clang-format off: each header builds on those before it.
 #include <cuda_runtime.h>
 #ifdef __cplusplus
 #include <hiprand/hiprand.h>
@@ -27,7 +26,7 @@
 #undef __half
 #pragma pop_macro("half")
 #endif
+
 #include <hipbuild/aliases/curand.h>
-// clang-format on
 
 #endif

@@ -2,10 +2,8 @@
 #ifndef CURAND_MTGP32_HOST_H
 #define CURAND_MTGP32_HOST_H
 
-// clang-format off: each header builds on those before it.
 #include <curand_kernel.h>
 #include <hiprand/hiprand_mtgp32_host.h>
 #include <rocrand/rocrand_mtgp32_11213.h>
-// clang-format on
 
 #endif

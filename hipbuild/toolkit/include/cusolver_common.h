@@ -14,11 +14,10 @@
 #define CUSOLVER_VERSION (CUSOLVER_VER_MAJOR * 1000 + CUSOLVER_VER_MINOR * 100)
 #define CUSOLVERAPI
 
-// clang-format off: each header builds on those before it.
 #include <cublas_api.h>
 #include <cusparse.h>
-#include <hipbuild/aliases/cusolver.h>
 #include <hipsolver/hipsolver.h>
-// clang-format on
+
+#include <hipbuild/aliases/cusolver.h>
 
 #endif

@@ -14,7 +14,6 @@
 #define CUSPARSE_VERSION (CUSPARSE_VER_MAJOR * 1000 + CUSPARSE_VER_MINOR * 100)
 #define CUSPARSEAPI
 
-// clang-format off: each header builds on those before it.
 #include <cuComplex.h>
 #include <stdio.h>
 #ifdef __cplusplus
@@ -25,7 +24,7 @@
 #undef CUDART_VERSION
 #include <hipsparse/hipsparse.h>
 #pragma pop_macro("CUDART_VERSION")
+
 #include <hipbuild/aliases/cusparse.h>
-// clang-format on
 
 #endif

@@ -6,11 +6,9 @@
     "NCCL needs ROCm's RCCL. Install rccl-dev (AMD's repositories) or librccl-dev (Debian, Ubuntu)."
 #endif
 
-// clang-format off: each header builds on those before it.
 #include <cuda_runtime.h>
 #ifdef __cplusplus
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #endif
 #include <rccl/rccl.h>
-// clang-format on
