@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from hipbuild.errors import HipBuildError
 
 if TYPE_CHECKING:
+    from hipbuild.jit import load, load_inline
     from hipbuild.setuptools import BuildExtension, CppExtension, CUDAExtension
     from hipbuild.translate import hipify
 
@@ -20,6 +21,8 @@ __all__ = [
     "HipBuildError",
     "cmake_dir",
     "hipify",
+    "load",
+    "load_inline",
 ]
 
 # The driver imports this package once per source file, and setuptools alone costs half a second.
@@ -28,6 +31,8 @@ _LAZY = {
     "CUDAExtension": "hipbuild.setuptools",
     "CppExtension": "hipbuild.setuptools",
     "hipify": "hipbuild.translate",
+    "load": "hipbuild.jit",
+    "load_inline": "hipbuild.jit",
 }
 
 

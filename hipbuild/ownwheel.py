@@ -33,10 +33,10 @@ def environment(cache: Cache, version: str, command: Sequence[str]) -> dict[str,
     constraint = folder / "constraint.txt"
     files.update(constraint, f"hipbuild @ {wheel.as_uri()}\n".encode())
     before = {"PIP_CONSTRAINT": _pip_setting("constraint"), "UV_BUILD_CONSTRAINT": ""}
-    # Before 26.2, pip applies plain constraints to build requirements too. Before 26.3, it refuses
-    # build constraints together with --no-build-isolation.
-    needed = Version("26.3" if "--no-build-isolation" in command else "26.2")
-    if any(Version(pip.version) >= needed for pip in metadata.distributions(name="pip")):
+    # Before 26.2, pip applies plain constraints to build requirements too. It refuses build
+    # constraints together with --no-build-isolation.
+    is_new = any(Version(p.version) >= Version("26.2") for p in metadata.distributions(name="pip"))
+    if is_new and "--no-build-isolation" not in command:
         before["PIP_BUILD_CONSTRAINT"] = _pip_setting("build-constraint")
     return {
         name: f"{os.environ.get(name) or configured} {constraint.as_uri()}".strip()

@@ -1,4 +1,4 @@
-"""Running any build command so that it finds the stand-in toolkit."""
+"""The environment in which any build finds the stand-in toolkit."""
 
 from __future__ import annotations
 
@@ -7,13 +7,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from hipbuild import cmake_dir, journal, ownwheel, process
+from hipbuild import cmake_dir, journal, ownwheel
 from hipbuild.cache import Cache
 from hipbuild.errors import say
 from hipbuild.rocm import backend
 from hipbuild.settings import Settings
-from hipbuild.toolkit import build_trees
 from hipbuild.toolkit.standin import Toolkit, own_version
+
+# Holds the sitecustomize module that patches torch on import.
+_STARTUP_HOOK = os.path.join(os.path.dirname(os.path.abspath(__file__)), "torch", "site")
 
 
 class Build(NamedTuple):
@@ -27,7 +29,8 @@ class Build(NamedTuple):
         """Return the environment for a command that may install a project's build requirements."""
         version = self.toolkit.version if self.toolkit else own_version()
         own = ownwheel.environment(self.cache, version, command)
-        return {"HipBuild_DIR": cmake_dir(), **self.environment, **own}
+        path = ":".join(filter(None, [_STARTUP_HOOK, self.environment.get("PYTHONPATH")]))
+        return {"HipBuild_DIR": cmake_dir(), **self.environment, **own, "PYTHONPATH": path}
 
 
 @contextmanager
@@ -54,11 +57,3 @@ def building(
             say(log.summary(toolkit.settings.arch))
     if counts and log.is_outermost:
         toolkit.cache.evict(settings.cache_size)
-
-
-def run(command: Sequence[str], settings: Settings) -> None:
-    with building(settings) as build:
-        if build.toolkit:
-            build_trees.retarget(build.toolkit, command)
-        # Open files are passed on for the sake of make's job server.
-        process.call(command, env=build.for_installer(command), close_fds=False)

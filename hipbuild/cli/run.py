@@ -7,12 +7,14 @@ import argparse
 from hipbuild import settings
 from hipbuild.cli.options import add_settings, given_settings
 from hipbuild.errors import HipBuildError
-from hipbuild.run import run
+from hipbuild.pip.command import run
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_settings(parser)
-    parser.add_argument("words", nargs=argparse.REMAINDER, metavar="-- COMMAND...")
+    parser.add_argument(
+        "words", nargs=argparse.REMAINDER, metavar="-- COMMAND...", help="what to run"
+    )
 
 
 def execute(options: argparse.Namespace) -> int:

@@ -7,7 +7,7 @@ import re
 import shutil
 from collections.abc import Iterator, Sequence
 
-from hipbuild import journal, process
+from hipbuild import files, journal, process
 from hipbuild.compiler import dialect
 from hipbuild.errors import diagnostic
 from hipbuild.nvcc.request import Request
@@ -113,4 +113,9 @@ def _host_options(toolkit: Toolkit, options: Sequence[str]) -> Iterator[str]:
 
 def _unknown_to_clang(toolkit: Toolkit, options: list[str]) -> list[str]:
     command = [toolkit.compiler.clang, "-###", *options, "-c", "-x", "c++", os.devnull]
-    return re.findall(r"error: unknown argument:? '([^']*)'", process.capture(command)[1])
+    name = files.digest(toolkit.digest, command)
+    unknown: list[str] | None = toolkit.cache.load("compilers", name)
+    if unknown is None:
+        unknown = re.findall(r"error: unknown argument:? '([^']*)'", process.capture(command)[1])
+        toolkit.cache.save("compilers", name, unknown)
+    return unknown

@@ -26,12 +26,13 @@ from hipbuild.translate.lexer import Source
 # Roughly what a header costs to read, where the prelude of a .cu file costs 1.
 _COSTS = [
     (20, r"torch/(extension|torch|all|python)\.h"),
-    (12, r"torch/script\.h|ATen/ATen\.h"),
+    (12, r"torch/(script|types)\.h|ATen/(ATen|Functions|NativeFunctions)\.h"),
     (5, r"(torch|ATen)/.*"),
-    (2, r"(c10|pybind11|nanobind|thrust|cub|Eigen)/.*"),
+    (2, r"(c10|pybind11|nanobind|thrust|cub|hipcub|Eigen)/.*"),
     (0.1, r".*"),
 ]
 _FACTS, _HEADER = "facts", "preamble.h"
+_MACRO = re.compile(rb"\n#(?:define|undef) (\w+)")
 
 
 class Precompiled(NamedTuple):
@@ -53,9 +54,11 @@ class _Facts(NamedTuple):
     macros: list[str]
     folders: list[tuple[str, str, str]]
     stamps: dict[str, list[int]]
-    # Names between line breaks: all those in its files, and the macros that it defines or removes.
+    # Names between line breaks: all those in its files, the macros that are defined or removed,
+    # and those of the latter that are not the compiler's own.
     words: bytes
     touched: bytes
+    redefined: bytes
     sizes: dict[str, int]
 
 
@@ -153,9 +156,12 @@ def _can_be_hoisted(facts: _Facts, unit: Unit, candidate: _Candidate) -> bool:
     if not candidate.headers:
         return True
     last = candidate.headers[-1]
-    return not any(b"\n%s\n" % name in facts.words for name in last.changed) and not any(
-        b"\n%s\n" % name in facts.touched for name in last.tested
+    clashes = (
+        (last.changed, facts.words),
+        (last.tested, facts.touched),
+        (last.consulted, facts.redefined),
     )
+    return not any(b"\n%s\n" % name in lines for names, lines in clashes for name in names)
 
 
 def _relevant_macros(unit: Unit, words: bytes) -> list[str]:
@@ -232,12 +238,13 @@ def _survey(unit: Unit, steps: Sequence[Step], scratch: Path) -> _Facts | None:
     inputs = {p: None for out in outputs for p in depfile.read(out.with_suffix(".list"))[1:]}
     stamps = {path: files.stamp(path) for path in inputs}
     given = {os.fsencode(_name(macro)) for macro in unit.macros}
-    touched = {
-        name
-        for output in outputs
-        for verb, name in re.findall(rb"\n#(define|undef) (\w+)", output.read_bytes())
-        if verb == b"undef" or name not in given
-    }
+    built_in: set[bytes] = set()
+    redefined: set[bytes] = set()
+    for text in map(Path.read_bytes, outputs):
+        start = text.index(os.fsencode(_HEADER), text.index(b'"<command'))
+        built_in.update(_MACRO.findall(text, 0, start))
+        redefined.update(_MACRO.findall(text, start))
+    touched = redefined | (built_in - given)
     names: set[bytes] = set()
     for path in inputs:
         names |= Source(Path(path).read_bytes()).words()
@@ -246,7 +253,7 @@ def _survey(unit: Unit, steps: Sequence[Step], scratch: Path) -> _Facts | None:
     # The command line can also redefine or remove one of the compiler's own macros.
     words = _lines(names | touched)
     macros, folders = _relevant_macros(unit, words), _relevant_folders(unit, list(inputs))
-    return _Facts(macros, folders, stamps, words, _lines(touched), {})
+    return _Facts(macros, folders, stamps, words, _lines(touched), _lines(redefined), {})
 
 
 def _product(folder: Path, step: Step) -> Path:

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from hipbuild import files
-from hipbuild.compiler import flags, notices, portable
+from hipbuild.compiler import flags, notices, portable, pytorch
 from hipbuild.nvcc.request import Request, SourceFile
 from hipbuild.shadow import search
 from hipbuild.shadow.closure import Closure
@@ -27,7 +27,7 @@ class Unit:
         self, toolkit: Toolkit, request: Request, source: SourceFile, store: Store | None = None
     ) -> None:
         self.toolkit = toolkit
-        self.request = request
+        self.request = request = pytorch.adapt(toolkit, request, source)
         self.source = source
         #: Pairs of an option, such as -I, and a folder.
         self.folders = self._folders()

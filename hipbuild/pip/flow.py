@@ -13,12 +13,14 @@ from packaging.version import Version
 
 from hipbuild import process, settings, sources
 from hipbuild.errors import HipBuildError, ToolFailed, say
-from hipbuild.pip import source, wheels
+from hipbuild.pip import isolation, source, wheels
 from hipbuild.pip.arguments import PIP, Arguments, Wanted
-from hipbuild.run import building
+from hipbuild.run import Build, building
+from hipbuild.toolkit import build_trees
 
 # Options that concern only the making of a wheel.
 _FOR_BUILDING = ("--config-settings", "--global-option", "--build-option", "--no-clean")
+_INDEX_OPTIONS = "index-url extra-index-url no-index find-links trusted-host proxy cert client-cert"
 
 
 def main(
@@ -45,7 +47,7 @@ class _Flow:
         self._allow_no_gpu_code = allow_no_gpu_code
         self._wheels: dict[Path, str] = {}
         self._left_to_pip: list[str] = []
-        self._editable: dict[str, Path] = {}
+        self._editable: dict[str, tuple[Path, Path]] = {}
 
     def prepare(self, wanted: Wanted, work: Path) -> None:
         """Build and check one package, installing nothing."""
@@ -67,7 +69,7 @@ class _Flow:
             return
         wheel = self._build(wanted.text, project, cuda_source, work)
         if wanted.editable and self.arguments.action == "install":
-            self._editable[wanted.text] = local or project
+            self._editable[wanted.text] = local or project, work
         else:
             self._wheels[wheel] = source.extras(wanted.text)
 
@@ -82,10 +84,21 @@ class _Flow:
             process.call([*command, *paths, *self._left_to_pip])
         if stale:
             process.call([*command, "--force-reinstall", "--no-deps", *stale])
-        for text, project in self._editable.items():
+        for text, (project, work) in self._editable.items():
             words = ["install", *self.arguments.words_for("install"), f"--editable={text}"]
             with building(settings.load(self._given, project)) as build:
-                process.call([*PIP, *words], env=build.for_installer(words))
+                if build.toolkit:
+                    build_trees.retarget(build.toolkit, [str(project)])
+                process.call([*PIP, *words], env=self._environment(build, project, work))
+
+    def _environment(self, build: Build, project: Path, work: Path) -> dict[str, str]:
+        projects = [project] if isolation.uses_torch(project) else []
+        if projects and not self.arguments.has("--no-build-isolation"):
+            wanted = {f"--{name}" for name in _INDEX_OPTIONS.split()}
+            index = ["=".join(option) for option in self.arguments.options if option[0] in wanted]
+            return isolation.environment(build, projects, work, index)
+        variables = build.for_installer(self.arguments.words_for("wheel"))
+        return variables | isolation.header_path(build, projects)
 
     def _build(self, name: str, project: Path, cuda_source: Path | None, work: Path) -> Path:
         chosen = settings.load(self._given, project)
@@ -96,7 +109,8 @@ class _Flow:
         with building(chosen, always_report=True, repeat_messages=is_hidden) as build:
             say(f"hipbuild: building {name} from source")
             try:
-                process.call(command, env={**build.for_installer(command), "TMPDIR": str(work)})
+                environment = self._environment(build, project, work)
+                process.call(command, env={**environment, "TMPDIR": str(work)})
             except ToolFailed:
                 raise HipBuildError(f"{name} does not build; the cause is above") from None
             (wheel,) = (work / "wheel").iterdir()

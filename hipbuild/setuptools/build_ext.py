@@ -62,7 +62,7 @@ class BuildExtension(build_ext):
                 self._build(waiting, "all")
 
     def build_extension(self, ext: Extension) -> None:
-        if not isinstance(ext, CppExtension) and not needs_gpu(ext):
+        if not self._handles(ext):
             super().build_extension(ext)
         elif self._waiting is not None and not ext.optional:
             self._waiting.append(ext)
@@ -83,6 +83,9 @@ class BuildExtension(build_ext):
         with _cleanly():
             headers = sdist.project_files(self.extensions)
         return list(dict.fromkeys([*super().get_source_files(), *headers]))
+
+    def _handles(self, extension: Extension) -> bool:
+        return isinstance(extension, CppExtension) or needs_gpu(extension)
 
     def _load_settings(self) -> settings.Settings:
         return settings.load(self._settings)

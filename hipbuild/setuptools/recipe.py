@@ -70,7 +70,7 @@ def describe(command: build_ext, extension: Extension) -> Recipe:
         name=extension.name,
         needs_gpu=is_gpu,
         sources=[
-            _source(extension.name, _relative(path))
+            source_file(extension.name, _relative(path))
             for path in dict.fromkeys(map(str, extension.sources))
             if not path.endswith(_HEADERS)
         ],
@@ -101,7 +101,7 @@ def _macro(name: str, *value: object) -> str:
     return f"-D{name}" if value[0] is None else f"-D{name}={value[0]}"
 
 
-def _source(module: str, path: str) -> SourceFile:
+def source_file(module: str, path: str) -> SourceFile:
     if language := LANGUAGES.get(os.path.splitext(path)[1]):
         return SourceFile(path, language)
     raise HipBuildError(

@@ -16,6 +16,7 @@ from hipbuild.translate.lexer import Directive, Source
 # Libraries that are found on the project's own search path, but are not edited along with it.
 _LIBRARIES = (b"pybind11/", b"nanobind/", b"numpy/", b"Eigen/")
 _TEST = re.compile(rb"\s*(!?)\s*defined\s*(?:\(\s*(\w+)\s*\)|(\w+))\s*")
+_PERHAPS_BUILT_IN = (b"__has_", b"__CUDA", b"__NVCC", b"__cpp_", b"__GNUC", b"__clang")
 _MAX_DEPTH = 50
 
 
@@ -23,12 +24,14 @@ class Header(NamedTuple):
     """A header, and the conditions under which reading it earlier changes nothing.
 
     Neither it nor those before it may mention a macro in `changed`, which the file defines or
-    undefines before this point; nor may they define or undefine one in `tested`.
+    undefines before this point; nor may they define or undefine one in `tested`, which may not be
+    built in either, or one in `consulted`, on which nothing but the file's own macros depends.
     """
 
     name: str
     changed: frozenset[bytes]
     tested: frozenset[bytes]
+    consulted: frozenset[bytes]
 
 
 class _End(Exception):
@@ -54,8 +57,10 @@ class _Reader:
         self.headers: list[Header] = []
         self._closure = closure
         self._defined = defined
-        self._changed: dict[bytes, bool] = {}
+        # Whether each is now defined; None if that depends on a condition that was not evaluated.
+        self._changed: dict[bytes, bool | None] = {}
         self._tested: set[bytes] = set()
+        self._consulted: set[bytes] = set()
         self._once: set[str] = set()
 
     def include(self, include: Include, includer: Found, depth: int) -> None:
@@ -72,7 +77,8 @@ class _Reader:
         elif include.quoted and os.path.exists(beside):
             raise _End
         elif all(header.name != name for header in self.headers):
-            self.headers.append(Header(name, frozenset(self._changed), frozenset(self._tested)))
+            names = self._changed, self._tested, self._consulted
+            self.headers.append(Header(name, *map(frozenset, names)))
 
     def file(self, found: Found, depth: int) -> None:
         if depth > _MAX_DEPTH:
@@ -81,47 +87,66 @@ class _Reader:
             return
         with open(found.path, "rb") as file:
             source = Source(file.read())
-        for line in self._live_directives(source):
+        for line, is_certain in self._live_directives(source):
             word = next(source.after(line.body, line.end), None)
-            if line.name == b"include":
+            if word and line.name in (b"define", b"undef"):
+                self._changed[word.text] = line.name == b"define" if is_certain else None
+            elif line.name in (b"error", b"warning"):
+                continue
+            elif not is_certain:
+                raise _End
+            elif line.name == b"include":
                 self.include(includes.read(source, line.body, line.end), found, depth)
-            elif word and line.name in (b"define", b"undef"):
-                self._changed[word.text] = line.name == b"define"
             elif word and (line.name, word.text) == (b"pragma", b"once"):
                 self._once.add(os.path.realpath(found.path))
             else:
                 raise _End
 
-    def _live_directives(self, source: Source) -> Iterator[Directive]:
+    def _live_directives(self, source: Source) -> Iterator[tuple[Directive, bool]]:
+        """Yield the directives that may take effect, each with whether it certainly does."""
         # For each open conditional: whether its branch is live, and whether a later one can be.
-        branches = [(True, False)]
+        # None stands for perhaps.
+        branches: list[tuple[bool | None, bool | None]] = [(True, False)]
         offset = 0
         for line in source.directives:
             live, undecided = branches[-1]
-            if live and source.code[offset : line.start].strip():
+            if live is not False and source.code[offset : line.start].strip():
                 raise _End
             offset = line.end
             if line.name.startswith(b"if"):
-                taken = live and self._holds(source, line)
-                branches.append((taken, live and not taken))
+                branches.append(self._branch(source, line, live))
             elif line.name.startswith(b"el") and len(branches) > 1:
-                taken = undecided and (line.name == b"else" or self._holds(source, line))
-                branches[-1] = taken, undecided and not taken
+                branches[-1] = self._branch(source, line, undecided)
             elif line.name == b"endif" and len(branches) > 1:
                 branches.pop()
-            elif live:
-                yield line
+            elif live is not False:
+                yield line, bool(live)
         if source.code[offset:].strip():
             raise _End
 
-    def _holds(self, source: Source, line: Directive) -> bool:
+    def _branch(
+        self, source: Source, line: Directive, reached: bool | None
+    ) -> tuple[bool | None, bool | None]:
+        if reached is False:
+            return False, False
+        holds = line.name == b"else" or self._holds(source, line)
+        if holds is None:
+            return None, None
+        return (reached, False) if holds else (False, reached)
+
+    def _holds(self, source: Source, line: Directive) -> bool | None:
         condition = source.code[line.body : line.end]
         if line.name.endswith(b"def"):
             condition = (b"!defined " if line.name.endswith(b"ndef") else b"defined ") + condition
+        words = set(re.findall(rb"[A-Za-z_]\w*", condition))
+        # Translation changes these, and the file's own macros can stand for any other name.
         test = _TEST.fullmatch(condition)
-        name = test and (test[2] or test[3])
-        # Reserved names may be built in, or be changed by translation.
-        if not test or not name or name.startswith((b"__has_", b"__CUDA", b"__NVCC", b"cu", b"CU")):
+        if any(w.startswith((b"cu", b"CU")) or (w in self._changed and not test) for w in words):
             raise _End
+        name = test and (test[2] or test[3])
+        if not test or not name or name.startswith(_PERHAPS_BUILT_IN):
+            self._consulted |= words
+            return None
         self._tested.add(name)
-        return self._changed.get(name, name in self._defined) != bool(test[1])
+        is_defined = self._changed.get(name, name in self._defined)
+        return None if is_defined is None else is_defined != bool(test[1])

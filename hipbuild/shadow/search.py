@@ -98,7 +98,8 @@ def _in_both(folder: str, others: list[str]) -> list[str]:
 def is_foreign(folder: str) -> bool:
     """Whether a folder holds Python's headers or PyTorch's, which are made for ROCm as they are."""
     root = os.path.normpath(folder).removesuffix("/torch/csrc/api/include")
-    return any(os.path.isfile(os.path.join(root, name)) for name in ("ATen/ATen.h", "pyport.h"))
+    marks = ("ATen/ATen.h", "hipbuild/torch/names.h", "pyport.h")
+    return any(os.path.isfile(os.path.join(root, name)) for name in marks)
 
 
 def is_nvidia_toolkit(folder: str) -> bool:

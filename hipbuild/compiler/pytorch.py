@@ -1,0 +1,48 @@
+"""What any compilation needs once PyTorch's headers are on its search path."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from hipbuild.errors import HipBuildError
+from hipbuild.nvcc.request import Request, SourceFile
+from hipbuild.toolkit import torch_headers
+from hipbuild.toolkit.standin import Toolkit
+
+
+def adapt(toolkit: Toolkit, request: Request, source: SourceFile) -> Request:
+    plain = request.include_dirs
+    found = next(filter(torch_headers.is_torch, (*plain, *request.system_dirs)), None)
+    if not found or request.no_toolkit:
+        return request
+    include = Path(found)
+    if not torch_headers.is_for_rocm(include):
+        if source.has_device_code:
+            raise not_for_rocm(f"the PyTorch in {include.parent}")
+        return request
+    ours = str(torch_headers.folder(toolkit.cache, include, toolkit.version))
+    place = plain.index(found) if found in plain else len(plain)
+    major, minor, _ = toolkit.rocm.version
+    # torch's own build defines these, and its headers test them.
+    macros = {
+        "USE_ROCM": 1,
+        "HIPBLAS_V2": 1,
+        "__HIP_PLATFORM_AMD__": 1,
+        "TORCH_HIP_VERSION": major * 100 + minor,
+        "ROCM_VERSION": major * 10000 + minor * 100,
+    }
+    given = {macro[2:].partition("=")[0] for macro in request.macros}
+    defaults = (f"-D{name}={value}" for name, value in macros.items() if name not in given)
+    return request._replace(
+        include_dirs=(*plain[:place], ours, *plain[place:]),
+        macros=(*defaults, *request.macros),
+        standard=torch_headers.standard(include, request.standard),
+    )
+
+
+def not_for_rocm(which: str) -> HipBuildError:
+    return HipBuildError(
+        f"{which} is not built for ROCm, so it cannot load AMD GPU code",
+        "Install PyTorch for ROCm: https://pytorch.org/get-started/locally/\n"
+        "To build for NVIDIA GPUs with PyTorch for CUDA, set HIPBUILD_BACKEND=cuda.",
+    )

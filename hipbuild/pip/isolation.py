@@ -1,0 +1,152 @@
+"""Building a PyTorch extension against the installed torch, with its other build requirements.
+
+An isolated build would fetch torch for CUDA, or have no torch at all.
+"""
+
+from __future__ import annotations
+
+import importlib.util
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import pyproject_hooks
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from hipbuild import process, settings
+from hipbuild.errors import HipBuildError, diagnostic, say
+from hipbuild.pip.arguments import PIP
+from hipbuild.run import Build
+from hipbuild.toolkit import torch_headers
+
+# site/sitecustomize.py puts this folder on the path of every Python but pip.
+_REQUIREMENTS = "_HIPBUILD_REQUIREMENTS"
+_BUILD_FILES = ("setup.py", "CMakeLists.txt", "CMakeCache.txt", "Makefile", "meson.build")
+_LEGACY = {"requires": ["setuptools"], "build-backend": "setuptools.build_meta:__legacy__"}
+
+
+def installed_torch() -> Path | None:
+    """Return torch's include folder, without importing torch."""
+    spec = importlib.util.find_spec("torch")
+    return Path(spec.origin).with_name("include") if spec and spec.origin else None
+
+
+def uses_torch(project: Path) -> bool:
+    """Whether a project is to be built against the installed torch."""
+    if any(_name(text) == "torch" for text in _build_system(project).get("requires", ())):
+        return True
+    paths = filter(Path.is_file, (project / name for name in _BUILD_FILES))
+    mentioned = any(re.search(rb"(?i)\btorch(\b|_dir)", path.read_bytes()) for path in paths)
+    return mentioned and installed_torch() is not None
+
+
+def environment(
+    build: Build, projects: Sequence[Path], work: Path, index_options: Sequence[str]
+) -> dict[str, str]:
+    """Install the projects' missing build requirements in `work`, and return what shows them."""
+    if not installed_torch():
+        raise HipBuildError(
+            "this package is built against PyTorch, which is not installed",
+            "First install the PyTorch that it will run with, for ROCm:\n"
+            "https://pytorch.org/get-started/locally/",
+        )
+    folder = work / "requirements"
+    variables = build.for_installer(["--no-build-isolation"])
+    variables |= {_REQUIREMENTS: str(folder), "PATH": f"{folder}/bin:{variables['PATH']}"}
+    # pip reads this variable the wrong way round.
+    variables |= {"PIP_NO_BUILD_ISOLATION": "0", "UV_NO_BUILD_ISOLATION": "1"}
+    for project in projects:
+        if system := _build_system(project):
+            _provide(system.get("requires", ()), folder, index_options)
+            _provide(_asked_by_backend(project, system, variables), folder, index_options)
+    return variables | header_path(build, projects)
+
+
+def header_path(build: Build, projects: Sequence[Path]) -> dict[str, str]:
+    """Show CUDA's and torch's CUDA headers to a host compiler that CMake or make runs itself."""
+    include, toolkit = installed_torch(), build.toolkit
+    is_driven = any((p / name).is_file() for p in projects for name in _BUILD_FILES[1:])
+    if not (toolkit and include and is_driven and torch_headers.is_for_rocm(include)):
+        return {}
+    ours = torch_headers.folder(toolkit.cache, include, toolkit.version), toolkit.include
+    return {"CPATH": ":".join(filter(None, [*map(str, ours), os.environ.get("CPATH")]))}
+
+
+def _build_system(project: Path) -> Mapping[str, Any]:
+    pyproject = project / "pyproject.toml"
+    table = settings.read_toml(pyproject).get("build-system", {}) if pyproject.is_file() else {}
+    return _LEGACY | table if table or (project / "setup.py").is_file() else {}
+
+
+def _name(text: str) -> str:
+    try:
+        return canonicalize_name(Requirement(text).name)
+    except InvalidRequirement:
+        return ""  # pip will report it.
+
+
+def _asked_by_backend(
+    project: Path, system: Mapping[str, Any], variables: Mapping[str, str]
+) -> Sequence[str]:
+    """Return requirements such as `setup_requires`. If this fails so will the build, and say why."""
+
+    def run(cmd: Sequence[str], cwd: str | None = None, extra_environ: Any = None) -> None:
+        if process.capture(cmd, cwd=cwd, env={**variables, **extra_environ})[0]:
+            raise ChildProcessError
+
+    backend = pyproject_hooks.BuildBackendHookCaller(
+        str(project), system["build-backend"], system.get("backend-path"), run, sys.executable
+    )
+    try:
+        return backend.get_requires_for_build_wheel()
+    except (ChildProcessError, pyproject_hooks.BackendUnavailable):
+        return []
+
+
+def _provide(requirements: Iterable[str], folder: Path, index_options: Sequence[str]) -> None:
+    version = metadata.version("torch")
+    wanted = []
+    for text in requirements:
+        if _name(text) not in ("torch", "hipbuild"):
+            wanted.append(text)
+        elif _name(text) == "torch" and not _admits(Requirement(text), version):
+            cause = f"the package asks for {text}, but is built with the installed torch {version}"
+            say(diagnostic("", "warning", cause))
+    if not wanted:
+        return
+    folder.mkdir(exist_ok=True)
+    constraint, report = folder.with_name("torch.txt"), folder.with_name("report.json")
+    constraint.write_text(f"torch=={version}\n")
+    install = [*PIP, "install", "--quiet", "--disable-pip-version-check", *index_options]
+    # With --target pip ignores what is installed, and would fetch torch for whatever needs it.
+    process.call(
+        [*install, "--dry-run", f"--report={report}", f"--constraint={constraint}", *wanted]
+    )
+    missing = [_pinned(item) for item in json.loads(report.read_bytes())["install"]]
+    present = {f"{d.name}=={d.version}" for d in metadata.distributions(path=[str(folder)])}
+    if missing := [text for text in missing if text not in present]:
+        say(f"hipbuild: fetching build requirements: {', '.join(missing)}")
+        process.call([*install, "--no-deps", "--upgrade", f"--target={folder}", *missing])
+
+
+def _admits(requirement: Requirement, version: str) -> bool:
+    applies = not requirement.marker or requirement.marker.evaluate()
+    return not applies or requirement.specifier.contains(version, prereleases=True)
+
+
+def _pinned(item: Mapping[str, Any]) -> str:
+    """Return the requirement for one entry of pip's report."""
+    name, origin = item["metadata"]["name"], item["download_info"]
+    if not item["is_direct"]:
+        return f"{name}=={item['metadata']['version']}"
+    url = origin["url"]
+    if vcs := origin.get("vcs_info"):
+        url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
+    inside = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
+    return f"{name} @ {url}{inside}"

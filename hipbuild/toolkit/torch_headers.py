@@ -1,0 +1,150 @@
+"""CUDA's spelling of the GPU headers of PyTorch for ROCm, derived from the installed ones.
+
+The result is a folder to search just before torch's. It serves host compilers too, which see
+untranslated source. Nothing here imports torch.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from hipbuild import files
+from hipbuild.cache import Cache, read_record, write_record
+
+# Made only by torch's build for ROCm, and so also a witness of reinstallation.
+_ROCM_MARK = "c10/hip/impl/hip_cmake_macros.h"
+_TABLES = "../utils/hipify/cuda_to_hip_mappings.py"
+_WRAPPERS = Path(__file__).with_name("torch_include")
+_NAMES = "hipbuild/torch/names.h"
+_INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
+
+# Where torch for ROCm reads one of these, torch for CUDA reads the toolkit's, and users rely on it.
+_TOOLKIT_HEADERS = {
+    "hip/hip_runtime_api.h": "cuda_runtime_api.h",
+    "hip/hip_runtime.h": "cuda.h cuda_runtime.h",
+    "hip/hip_fp16.h": "cuda_fp16.h",
+    "hip/hip_bf16.h": "cuda_bf16.h",
+    "hipblas/hipblas.h": "cublas_v2.h",
+    "hipcub/hipcub.hpp": "cub/cub.cuh",
+    "hipfft/hipfft.h": "cufft.h",
+    "hiprand/hiprand_kernel.h": "curand_kernel.h",
+    "hipsolver/hipsolver.h": "cusolverDn.h",
+    "hipsparse/hipsparse.h": "cusparse.h",
+}
+
+
+def is_torch(include: str | Path) -> bool:
+    return os.path.isfile(os.path.join(include, "ATen/ATen.h"))
+
+
+def is_for_rocm(include: Path) -> bool:
+    return (include / _ROCM_MARK).is_file()
+
+
+def standard(include: Path, asked: str) -> str:
+    """Return a C++ standard such as `gnu++14`, raised to the one that this torch needs."""
+    config = include.parent / "share/cmake/Torch/TorchConfig.cmake"
+    stated = config.is_file() and re.search(r"CXX_STANDARD (\d\d)", config.read_text())
+    needed = stated[1] if stated else "17"
+    dialect, _, year = asked.partition("++")
+    # A draft such as 2a sorts after its own standard, and before the next one that torch can need.
+    return asked if needed <= year < "98" and year != "1y" else f"{dialect or 'c'}++{needed}"
+
+
+def folder(cache: Cache, include: Path, version: str) -> Path:
+    """Return the headers for one installation of torch. `version` stands for hipbuild's code."""
+    stamps = [files.stamp(include / name) for name in (_ROCM_MARK, _TABLES)]
+    entry = cache.entry("torch", files.digest(version, os.path.realpath(include), stamps))
+    root = entry / "include"
+    sizes = read_record(entry / "sizes")
+    if not sizes or any(files.stamp(root / name)[:1] != [size] for name, size in sizes.items()):
+        with files.locked(entry / "lock"):
+            headers = contents(include)
+            for name, text in headers.items():
+                files.update(root / name, text)
+            write_record(entry / "sizes", {name: len(text) for name, text in headers.items()})
+    return root
+
+
+def contents(include: Path) -> dict[str, bytes]:
+    """Return each header's text by its path."""
+    texts = {name: (include / name).read_text(errors="replace") for name in _gpu_headers(include)}
+    table = _read_tables(include / _TABLES)
+    twins = {_cuda_spelling(name): name for name in texts if "Masquerading" not in name}
+    twins |= {old: new for old, new in table.items() if new in texts}
+    includes = {name: _INCLUDE.findall(text) for name, text in texts.items()}
+    headers = {name: _forwarder(twin, includes) for name, twin in twins.items()}
+    headers[_NAMES] = _names(table)
+    wrappers = {str(p.relative_to(_WRAPPERS)): p for p in _WRAPPERS.rglob("*") if p.is_file()}
+    return {
+        **{name: text.encode() for name, text in headers.items()},
+        **{name: path.read_bytes() for name, path in wrappers.items()},
+    }
+
+
+def _gpu_headers(include: Path) -> Iterator[str]:
+    for top in ("ATen", "c10", "THH"):
+        for place, _, names in os.walk(include / top):
+            relative = Path(place).relative_to(include)
+            if {"hip", "THH"} & set(relative.parts):
+                yield from (str(relative / name) for name in names)
+
+
+def _cuda_spelling(path: str) -> str:
+    for hip, cuda in (("hip", "cuda"), ("HIP", "CUDA"), ("THH", "THC")):
+        path = path.replace(hip, cuda)
+    return path
+
+
+def _read_tables(path: Path) -> dict[str, str]:
+    """Return what torch's hipify does to torch's own names and headers in an extension."""
+    import ast
+
+    tables: dict[str, dict[str, str]] = {"C10_MAPPINGS": {}, "PYTORCH_SPECIFIC_MAPPINGS": {}}
+    for statement in ast.parse(path.read_bytes() if path.is_file() else b"").body:
+        match statement:
+            case ast.Assign(targets=[ast.Name(id=name)]) if name in tables:
+                for node in ast.walk(statement):
+                    match node:
+                        case ast.Tuple(
+                            elts=[
+                                ast.Constant(value=str(old)),
+                                ast.Constant(value=str(new))
+                                | ast.Tuple(elts=[ast.Constant(value=str(new)), *_]),
+                            ]
+                        ):
+                            tables[name][old] = new
+    return tables["C10_MAPPINGS"] | tables["PYTORCH_SPECIFIC_MAPPINGS"]
+
+
+def _forwarder(twin: str, includes: Mapping[str, list[str]]) -> str:
+    reached = [twin]
+    for name in reached:
+        reached += (other for other in includes.get(name, ()) if other not in reached)
+    wanted = [h for hip, cuda in _TOOLKIT_HEADERS.items() if hip in reached for h in cuda.split()]
+    lines = [
+        "#pragma once",
+        "#ifndef USE_ROCM\n#define USE_ROCM 1\n#endif",
+        "#if __has_include(<hipbuild/config.h>)",
+        *(f"#include <{header}>" for header in wanted),
+        "#endif",
+        f"#include <{twin}>",
+        f"#include <{_NAMES}>",
+    ]
+    return "\n".join([*lines, ""])
+
+
+def _names(table: Mapping[str, str]) -> str:
+    """Declare the names that the first generation of torch's hipify changes, as macros."""
+    lines = ["#pragma once"]
+    if "CUDAGuard" in table:
+        lines.append("#include <hipbuild/torch/masquerade.h>")
+        for old, new in table.items():
+            is_renamed = old.isidentifier() and re.search("HIP|Masquerading", new)
+            # The first is ours, on CUDA's scale, and masquerade.h makes the second a namespace.
+            if is_renamed and old not in ("CUDA_VERSION", "CUDACachingAllocator"):
+                lines.append(f"#ifndef {old}\n#define {old} {new}\n#endif")
+    return "\n".join([*lines, ""])
