@@ -25,7 +25,9 @@ from hipbuild.toolkit.standin import Toolkit
 _DRIVER = Path("/dev/kfd")
 # Every ROCm knows it, so the compiler can be tried before a target is chosen.
 _ANY_TARGET = "gfx90a"
-_TEST_PROGRAM = """\
+TEST_PROGRAM = """\
+#include <stdio.h>
+
 __global__ void doctor(int* out) { *out = __popc(__ballot_sync(0xffffffffu, 1)); }
 
 int main() {
@@ -180,7 +182,7 @@ def _torch(rocm: Installation | None, gpus: tuple[str, ...]) -> Row:
     file = Path(spec.origin).with_name("version.py") if spec and spec.origin else None
     if not file or not file.is_file():
         return Row("note", "PyTorch", "not installed; only PyTorch extensions need it")
-    values = {}
+    values: dict[str, str] = {}
     for names, value in re.findall(r"^(\w.*)=\s*['\"](.*)['\"]", file.read_text(), re.MULTILINE):
         values |= dict.fromkeys(re.findall(r"\w+", names), value)
     name = values.get("__version__", "of unknown version")
@@ -238,7 +240,7 @@ def _test_kernel(chosen: Settings, gpus: tuple[str, ...]) -> _Rows[None]:
     environment = {**os.environ, **toolkit.environment()}
     with tempfile.TemporaryDirectory(prefix="hipbuild-") as folder:
         program = Path(folder, "doctor")
-        program.with_suffix(".cu").write_text(f"#include <stdio.h>\n\n{_TEST_PROGRAM}")
+        program.with_suffix(".cu").write_text(TEST_PROGRAM)
         command = [str(toolkit.nvcc), "doctor.cu", "-o", "doctor"]
         status, output = process.capture(command, cwd=folder, env=environment)
         if status:

@@ -124,7 +124,7 @@ def _opening(opener: Callable[[Any], Any], member: object) -> Callable[[], IO[by
 
 
 class _Bounded(io.BufferedIOBase):
-    """tarfile reads an extended header whole, whatever size it claims, before it yields a member."""
+    """tarfile reads an extended header whole, whatever its size, before it yields a member."""
 
     def __init__(self, stream: IO[bytes], path: Path) -> None:
         self._stream = stream

@@ -60,9 +60,9 @@ class _Project:
     def __init__(self, files: Sequence[File], settings: Settings, macros: Macros) -> None:
         self._settings = settings
         self._count = len(files)
-        self._paths: dict[str, list[str]] = {}
+        self._paths: dict[str, list[File]] = {}
         for file in files:
-            self._paths.setdefault(posixpath.basename(file.relative), []).append(file.relative)
+            self._paths.setdefault(posixpath.basename(file.relative), []).append(file)
         self._rules = rules.Rules(settings.arch)
         self._translator = Translator.for_build(settings, self._rules.table)
         self._results: list[Result] = []
@@ -104,7 +104,7 @@ class _Project:
         """Return the project's files that an #include may mean. The search path is unknown."""
         tail = "/" + posixpath.normpath(header).rpartition("../")[2]
         candidates = self._paths.get(posixpath.basename(header), [])
-        return [path for path in candidates if f"/{path}".endswith(tail)]
+        return [file.relative for file in candidates if f"/{file.shown}".endswith(tail)]
 
     def _lacks(self, header: str) -> bool:
         return not self._own(header) and bool(headers.absent(header))

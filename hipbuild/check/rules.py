@@ -101,9 +101,9 @@ def name_in(finding: Finding) -> str:
 
 
 def _copy(source: Source, token: Token) -> Iterator[Finding]:
-    if source.next_text(token) == b"(" and not _declares(source, token):
-        if token.text.startswith(b"__") or source.previous_text(token) == b"::":
-            yield Finding.at(source, token.start, *_ASYNC_COPY)
+    is_cudas = token.text.startswith(b"__") or source.previous_text(token) == b"::"
+    if is_cudas and source.next_text(token) == b"(" and not _declares(source, token):
+        yield Finding.at(source, token.start, *_ASYNC_COPY)
 
 
 def without_a_name(source: Source) -> Iterator[Finding]:

@@ -15,7 +15,7 @@ _LIBRARIES = (
 LINK_NAME = re.compile(_LIBRARIES)
 # The whole of a string, so that a message which mentions a library does not count.
 _FILE_NAME = re.compile(rb"""lib(?<=["'/]lib)(%s)(?:\.so[\w.%%{}*]*)?["']""" % _LIBRARIES)
-_KERNEL = re.compile(rb"__global__\s+(?:void|static|inline|__launch_bounds__)\b")
+_KERNEL = re.compile(rb'__global__(?:[\s"]|\\n)+(?:void|static|inline|__launch_bounds__)\b')
 _PTX = re.compile(rb"\.target\s+sm_\d")
 _STRINGS = re.compile(rb'"[\0"\s]*')
 

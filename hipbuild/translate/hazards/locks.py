@@ -21,6 +21,7 @@ _CONSTANT = re.compile(
 )
 _WHILE = re.compile(rb"\bwhile\s*(?=\()")
 _LOOP_HEAD = re.compile(rb"(?:\bdo|\bwhile\s*\([^;{}]*\)|\bfor\s*\(\s*;\s*;\s*\))\s*\Z")
+_RETRY = re.compile(rb"\s*(?:do\b|while\s*\([^()]*\))\s*\w+\s*=")
 # What a loop that does nothing but wait may hold, beside its attempt.
 _WAITING = re.compile(
     rb"\s*(?:else\s+)?(?:break|continue|return|\w*(?:sleep|fence)\w*\s*\(.*\))?\s*"
@@ -45,8 +46,10 @@ def _attempt(source: Source, token: Token) -> Iterator[Finding]:
     given = [b"".join(words) for words in scopes.arguments(source, following.end)]
     if token.text.startswith(b"atomic"):
         # A loop that retries with the value it last saw is lock-free, and some lane always wins.
-        if len(given) < 2 or not _CONSTANT.fullmatch(given[1]) or given[1:2] == given[2:]:
+        if len(given) < 2 or not _CONSTANT.fullmatch(given[1]):
             return
+        if given[1:2] == given[2:] or (b"Or" in token.text and given[1] in (b"0", b"0u")):
+            return  # It only reads.
         lock = given[0]
     elif source.previous_text(token) in (b".", b"->") and (
         token.text == b"test_and_set" or (given and _CONSTANT.fullmatch(given[0]))
@@ -57,9 +60,9 @@ def _attempt(source: Source, token: Token) -> Iterator[Finding]:
     loop = _loop_on_condition(source, token) or _loop_around(source, token)
     if not loop or _moves_on(loop, lock):
         return
-    if token.text.startswith(b"atomic") or scopes.is_device_code(source, token.start):
-        if not _is_one_thread(source, token.start):
-            yield Finding.at(source, token.start, "warp-lock", _CAUSE, _REMEDY)
+    on_device = token.text.startswith(b"atomic") or scopes.is_device_code(source, token.start)
+    if on_device and not _is_one_thread(source, token.start):
+        yield Finding.at(source, token.start, "warp-lock", _CAUSE, _REMEDY)
 
 
 def _loop_on_condition(source: Source, token: Token) -> bytes:
@@ -85,6 +88,8 @@ def _loop_on_condition(source: Source, token: Token) -> bytes:
 def _loop_around(source: Source, token: Token) -> bytes:
     """Return the loop whose body is the attempt and nothing more, as in `do { ... } while`."""
     statement = scopes.statement_before(source, token.start)
+    if _RETRY.match(statement):
+        return statement + source.code[token.start : token.start + _NEAR].partition(b";")[0]
     opening = next(scopes.openings(source, token.start), 0)
     in_loop = _LOOP_HEAD.search(source.code, max(0, opening - 200), opening)
     if not in_loop or not re.search(rb"=|\bif\b", statement):
