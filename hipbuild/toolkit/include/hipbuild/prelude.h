@@ -1,7 +1,8 @@
 // What nvcc puts in front of every .cu file.
 #pragma once
 
-// clang-format off: each header builds on those before it.
+// Each header builds on those before it.
+// clang-format off
 #include <hipbuild/compiler.h>
 #include <cuda_runtime.h>
 // clang-format on
