@@ -12,6 +12,7 @@ def test_the_doctor_builds_its_kernel(tmp_path):
     assert f"ok       test kernel  compiled and linked for {ARCH}\n" in output
 
 
+@pytest.mark.slow
 def test_the_doctors_kernel_passes_on_a_working_gpu(tmp_path):
     program = build(doctor.TEST_PROGRAM, tmp_path, archs=[ARCH])
     assert simulate(ARCH, program).endswith("; 32 of 32 lanes voted\n")

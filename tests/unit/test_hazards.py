@@ -213,7 +213,29 @@ def test_constant_expressions(text, value):
 
 
 PIECES = [
-    *['while', 'do', 'for', 'if', '(', ')', '{', '}', ';', ',', '0', '1', '=', '.', '"', 'R"(', '//', '/*', '*/', 'x', 'defined'],
+    *[
+        "while",
+        "do",
+        "for",
+        "if",
+        "(",
+        ")",
+        "{",
+        "}",
+        ";",
+        ",",
+        "0",
+        "1",
+        "=",
+        ".",
+        '"',
+        'R"(',
+        "//",
+        "/*",
+        "*/",
+        "x",
+        "defined",
+    ],
     *("\n", "\n#if", "\n#ifndef", "\n#else", "\n#endif", "\n#define", "atomicCAS(", "exchange("),
     *(LOCK, opt_in(99999), '"libcuda.so"', "__global__ void", "hipbuild: ignore["),
 ]

@@ -28,33 +28,38 @@ _SIZES = {
     }.items()
     for name in names.split()
 }
-_DEFINITION = re.compile(
-    rb"#[ \t]*define[ \t]+(\w+)[ \t]([^\n]{0,300})"
-    rb"|\b(\w+)\s*(?:=(?!=)(?=([^;]{0,300}))|[-+*/|<>]{1,2}=|\+\+|--)"
-)
+_ASSIGNMENT = re.compile(rb"\s*(?:=(?!=)([^;]{0,300})|(?:[-+*/|]|<<|>>)=|\+\+|--)")
+_DEFINE = re.compile(rb"#[ \t]*define[ \t]+\Z")
+# Each name costs one search of the file.
+_MAX_NAMES = 200
 
 
 class _Constants:
     """The names that a file gives one value only."""
 
-    def __init__(self, source: Source) -> None:
-        self._texts: dict[bytes, set[bytes]] = {}
+    def __init__(self, code: bytes) -> None:
+        self._code = code
         self._values: dict[bytes, Value] = {}
-        for match in _DEFINITION.finditer(source.code):
-            is_comparison = match[0].endswith((b"<=", b">=")) and match[0][-3:-2] not in b"<>"
-            if not is_comparison:
-                text = match[2] or match[4] or b""
-                self._texts.setdefault(match[1] or match[3], set()).add(text.strip())
 
     def lookup(self, name: bytes, argument: bytes | None) -> Value:
         if argument is not None:
             return _SIZES.get(argument.removeprefix(b"std::")) if name == b"sizeof" else None
-        if name not in self._values:
+        if name not in self._values and len(self._values) < _MAX_NAMES:
             self._values[name] = None  # So that a definition which names itself ends.
-            if len(texts := self._texts.get(name, set())) == 1:
+            if len(texts := set(self._definitions(name))) == 1:
                 words = (token.text for token in Source(min(texts)).after(0))
                 self._values[name] = evaluate(words, self.lookup)
-        return self._values[name]
+        return self._values.get(name)
+
+    def _definitions(self, name: bytes) -> Iterator[bytes]:
+        """Yield each expression that is given to a name; an empty one for a change like `+=`."""
+        word = re.escape(name)
+        for use in re.finditer(rb"%s(?<!\w%s)\b" % (word, word), self._code):
+            start, end = use.span()
+            if _DEFINE.search(self._code, max(0, start - 40), start):
+                yield self._code[end : end + 300].partition(b"\n")[0].strip()
+            elif assignment := _ASSIGNMENT.match(self._code, end):
+                yield (assignment[1] or b"").strip()
 
 
 _constants: WeakKeyDictionary[Source, _Constants] = WeakKeyDictionary()
@@ -65,7 +70,7 @@ def _request(source: Source, token: Token) -> Iterator[Finding]:
     if len(given) < 2 or given[0] or source.previous_text(token) != b",":
         return
     if source not in _constants:
-        _constants[source] = _Constants(source)
+        _constants[source] = _Constants(source.code)
     size = evaluate(given[1], _constants[source].lookup)
     if size is None:
         yield Finding.at(
