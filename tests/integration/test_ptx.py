@@ -80,7 +80,8 @@ def machine_code(bodies, arch, folder):
         f"(unsigned a, unsigned b, unsigned c) {{ {body} return a; }}\n"
         for n, body in enumerate(bodies)
     )
-    write(folder, {"main.cu": source})
+    # Without a kernel, an object holds no device code.
+    write(folder, {"main.cu": source + "__global__ void kernel() {}"})
     nvcc("-c", "main.cu", cwd=folder, archs=[arch])
     [(_, image)] = codeobjects.images((folder / "main.o").read_bytes())
     write(folder, {"device.elf": image})

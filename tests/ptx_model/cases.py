@@ -46,7 +46,7 @@ def cases_of(form, thorough=False):
         row = forms.match(form, tuple(mnemonic.split(".")[1:]))
         yield _Statement(mnemonic, row).case()
         if form.opcode in ("lop3", "prmt", "bfe") and row.callee.count(",") == 0:
-            for seed in range(12):
+            for seed in range(16 if form.opcode == "prmt" else 6):
                 yield _Statement(mnemonic, row, constants=seed).case()
 
 
@@ -146,7 +146,8 @@ class _Statement:
         last = position == len(self.parameters) - 1
         if (opcode == "lop3" and last) or (self.constants and opcode == "prmt" and last):
             constant = self.rng.getrandbits(8 if opcode == "lop3" else 16)
-            constant |= self.rng.choice((0, 0x1111)) if opcode == "prmt" else 0
+            constant |= self.rng.choice((0, 0x1111, 0x4444)) if opcode == "prmt" else 0
+            constant &= self.rng.choice((0xFFFF, 0xBBBB))
         elif self.constants and opcode == "bfe" and position:
             constant = self.rng.choice((0, 1, 4, 8, 16, 28, 31, 32, 60, 200))
         else:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hipbuild.translate.ptx import syntax, table
 from hipbuild.translate.ptx.forms import Match
-from hipbuild.translate.ptx.operands import Operands, Tokens, fits, split_selector
+from hipbuild.translate.ptx.operands import Operands, fits, split_selector
 from hipbuild.translate.ptx.registers import Scopes
 from hipbuild.translate.ptx.syntax import (
     Brace,
@@ -58,7 +58,7 @@ def translate(text: str, arguments: Sequence[str], outer: Scopes, site: str) -> 
             case Registers():
                 scopes.declare(statement, f"{site} {len(path)}", lasting=path[-1] in still_open)
             case Label(name):
-                body.append(f"{labels[path[-1], name]}: __attribute__((unused));")
+                body.append(f"{labels[path[-1], name]}: __attribute__((__unused__));")
             case Instruction(guard):
                 if statement.opcode == "bra" and table.lookup("bra", statement.modifiers):
                     code = _branch("".join(statement.tail), path, labels)
@@ -123,35 +123,28 @@ def _call(row: Match, given: list[Operand], names: Operands) -> str:
     if destination is None:
         return f"{row.callee}({', '.join(arguments)});"
 
-    targets: dict[str, Tokens]  # by the member of the result that each receives
-    first = given[0].parts[0]
+    targets = given[0].parts
     if destination.selector:
-        first, selector = split_selector(destination, first, is_destination=True)
+        register, selector = split_selector(destination, targets[0], is_destination=True)
+        targets = (register,)
         arguments.insert(0, selector)
-    if destination.length:
-        targets = {f".at[{index}]": part for index, part in enumerate(given[0].parts)}
-    elif destination.with_predicate and "|" in first:
-        targets = {".value": first[: first.index("|")], ".flag": first[first.index("|") + 1 :]}
-    else:
-        targets = {".value" if destination.with_predicate else "": first}
-    places = {member: place for member, part in targets.items() if (place := names.place(part))}
+    if destination.with_predicate and "|" in targets[0]:
+        bar = targets[0].index("|")
+        targets = targets[0][:bar], targets[0][bar + 1 :]
+    places = list(map(names.place, targets))
 
     call = f"{row.callee}({', '.join(arguments)})"
-    checks = ""
-    if destination.type == "mask" or "special_lanemask" in call:
-        checks = "".join(
-            f"if (!hipbuild::ptx::holds_lane_mask(sizeof({place}))) "
-            f"__asm__ volatile({refusal(_NARROW_MASK)}); "
-            for member, place in places.items()
-            if member != ".flag"
-        )
-    if not places:
+    check = ""
+    if places[0] and (destination.type == "mask" or "special_lanemask" in call):
+        check = f"if (!hipbuild::ptx::holds_lane_mask(sizeof({places[0]}))) "
+        check += f"__asm__ volatile({refusal(_NARROW_MASK)}); "
+    if not any(places):
         return f"{call};"
-    if len(places) == 1:
-        ((member, place),) = places.items()
-        return f"{checks}hipbuild::ptx::set_register({place}, {call}{member});"
+    if not (destination.length or destination.with_predicate):
+        return f"{check}hipbuild::ptx::set_register({places[0]}, {call});"
     stores = " ".join(
-        f"hipbuild::ptx::set_register({place}, hipbuild_result{member});"
-        for member, place in places.items()
+        f"hipbuild::ptx::set_register({place}, hipbuild::ptx::result_part<{n}>(hipbuild_result));"
+        for n, place in enumerate(places)
+        if place
     )
-    return f"{checks}{{ auto hipbuild_result = {call}; {stores} }}"
+    return f"{check}{{ auto hipbuild_result = {call}; {stores} }}"

@@ -68,8 +68,7 @@ class Operands:
             return f"{{{value}, {selector}, {'true' if negated else 'false'}}}"
         if parameter.length:
             values = ", ".join(self.read(parameter.type, part) for part in operand.parts)
-            pack = f"hipbuild::ptx::Pack<{TYPES[parameter.type].cxx}, {parameter.length}>"
-            return f"{pack}{{{{{values}}}}}"
+            return f"hipbuild::ptx::vector_operand({values})"
         return self.read(parameter.type, tokens)
 
     def read(self, type_name: str, tokens: Tokens) -> str:
@@ -105,7 +104,9 @@ class Operands:
         return " ".join(pieces)
 
     def _named(self, tokens: Tokens) -> str:
-        return SPECIAL_REGISTERS.get("".join(tokens)) or self._register(tokens).places[0]
+        if (name := "".join(tokens)) in SPECIAL_REGISTERS:
+            return f"hipbuild::ptx::special_{name.lstrip('%').replace('.', '_').lower()}()"
+        return self._register(tokens).places[0]
 
     def _register(self, tokens: Tokens) -> Register:
         text = "".join(tokens)

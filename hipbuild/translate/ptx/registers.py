@@ -57,7 +57,9 @@ class Scopes:
                     places.append(f"hipbuild::ptx::lasting_register<{storage}, 0x{key}>()")
                 else:
                     places.append(f"hipbuild_r{len(self.variables)}")
-                    self.variables.append(f"__attribute__((unused)) {storage} {places[-1]} = 0;")
+                    self.variables.append(
+                        f"__attribute__((__unused__)) {storage} {places[-1]} = 0;"
+                    )
             self.stack[-1][name] = Register(declaration.type, tuple(places), lasting)
 
     def find(self, name: str) -> Register | None:

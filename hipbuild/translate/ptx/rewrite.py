@@ -4,7 +4,7 @@
 
 becomes, in outline and on the same lines,
 
-    ({ auto& out0 = (x); auto r1 = +(y + z); auto r0 = out0; r0 = op_add(r1, 1); out0 = r0; })
+    ({ auto& out0 = (x); auto r1 = (y + z); auto r0 = out0; r0 = op_add(r1, 1); out0 = r0; })
 
 nvcc requires each operand to have exactly the type that its constraint names, so the types of the
 expressions say all that the constraints do.
@@ -32,6 +32,7 @@ _PTX = re.compile(
     rf"(?:(?:{_OPCODES})\s*\.\w\w|\.reg\b|\.pragma\s|bra\s|(?:trap|exit|brkpt)\s*;|pmevent\s)"
     r"|\.(?:[bsuf](?:16|32|64)|b?f16x2|bf16)\s+[%{\[]"
 )
+_OUR_NAMESPACE = re.compile(rb"\bptx\b")
 # A macro of hipbuild/ptx.h is used beside this, so that the build knows to include that header.
 _NEEDS_HEADER = "/* hipbuild::ptx */"
 _UNKNOWN_TEXT = Untranslatable(
@@ -79,7 +80,13 @@ class _File:
         elif not any(_is_ptx(text, arguments) for text in (sketch, *texts)):
             return
         else:
-            yield from self._translate(asm, texts, is_literal)
+            line = self.source.directive_at(keyword.start)
+            is_shadowed = line and _OUR_NAMESPACE.search(self.source.code, line.body, keyword.start)
+            for result in self._translate(asm, texts, is_literal):
+                if is_shadowed and isinstance(result, Edit):
+                    yield result._replace(text=result.text.replace(b"::ptx::", b"::ptx_::"))
+                else:
+                    yield result
 
     def _translate(
         self, asm: AsmStatement, texts: list[str], is_literal: bool
@@ -120,7 +127,7 @@ class _File:
         if is_literal:
             edits += (Edit(token.start, token.end, b"") for token in first.template)
         else:
-            head += "__attribute__((unused)) constexpr const char* hipbuild_text = "
+            head += "__attribute__((__unused__)) constexpr const char* hipbuild_text = "
             body += f"__asm__ volatile({emit.refusal(_UNKNOWN_TEXT)}); "
         if any(token.text != b'"cc"' for reading in asm.readings for token in reading.clobbers):
             body = f"hipbuild::ptx::clobber_memory(); {body}hipbuild::ptx::clobber_memory(); "
@@ -163,7 +170,8 @@ def _operand_edits(readings: list[Reading]) -> list[Edit] | None:
             if argument.is_output:
                 text = b"auto& hipbuild_out%d = " % index
             else:
-                text = b"__attribute__((unused)) auto hipbuild_%d = +" % index
+                text = b"__attribute__((__unused__)) auto hipbuild_%d = " % index
+                text += b"hipbuild::ptx::input_value"
             start = argument.constraint[0].start
             if argument.letters is None:
                 # This compiles only if the macro is a constraint, and not a whole operand.
@@ -181,8 +189,7 @@ def _registers(arguments: list[Argument]) -> tuple[list[str], str, str]:
     outputs = {str(index): names[index] for index, each in enumerate(arguments) if each.is_output}
     prologue = epilogue = ""
     for index, name in outputs.items():
-        prologue += f"hipbuild::ptx::Word<sizeof hipbuild_out{index}> {name}; "
-        prologue += f"hipbuild::ptx::copy_in({name}, hipbuild_out{index}); "
+        prologue += f"auto {name} = hipbuild::ptx::copy_in(hipbuild_out{index}); "
         epilogue += f"hipbuild::ptx::copy_out(hipbuild_out{index}, {name}); "
     for position, argument in enumerate(arguments):
         if shared := outputs.get(argument.letters or ""):  # "0" is the same register as %0

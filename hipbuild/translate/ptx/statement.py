@@ -124,7 +124,8 @@ def _reading(tokens: list[Token]) -> Reading:
             sections[-1].append([])
         else:
             sections += ([[]] for _ in token.text)
-    template, outputs, inputs, *rest = *sections, [], []
+    sections += [[], []]
+    template, outputs, inputs, *rest = sections
     arguments = [
         _argument(group, section is outputs)
         for section in (outputs, inputs)

@@ -338,28 +338,13 @@ INSTRUCTIONS = {
     ],
 }
 
-SPECIAL_REGISTERS = {
-    **{
-        f"%{name}.{axis}": f"+{variable}.{axis}"
-        for name, variable in (
-            ("tid", "::threadIdx"),
-            ("ntid", "::blockDim"),
-            ("ctaid", "::blockIdx"),
-            ("nctaid", "::gridDim"),
-        )
-        for axis in "xyz"
-    },
-    **{
-        f"%{name}": f"hipbuild::ptx::special_{name}()"
-        for name in (
-            *("laneid", "warpid", "nwarpid"),
-            *("lanemask_eq", "lanemask_lt", "lanemask_le", "lanemask_gt", "lanemask_ge"),
-            *("clock", "clock_hi", "clock64", "globaltimer", "globaltimer_lo", "globaltimer_hi"),
-            *("dynamic_smem_size", "total_smem_size"),
-        )
-    },
-    "WARP_SZ": "+hipbuild::warp_size",
-}
+SPECIAL_REGISTERS = (
+    *(f"%{name}.{axis}" for name in ("tid", "ntid", "ctaid", "nctaid") for axis in "xyz"),
+    *("%laneid", "%warpid", "%nwarpid", "WARP_SZ"),
+    *(f"%lanemask_{relation}" for relation in ("eq", "lt", "le", "gt", "ge")),
+    *("%clock", "%clock_hi", "%clock64", "%globaltimer", "%globaltimer_lo", "%globaltimer_hi"),
+    *("%dynamic_smem_size", "%total_smem_size"),
+)
 
 # The other opcodes of the manual, by which a statement is still known to be PTX.
 WITHOUT_EQUIVALENT = frozenset(

@@ -21,6 +21,8 @@
 BINARY(times, mul.f32, float, f)
 EXTREME(min)
 EXTREME(max)
+#define SHORT_NAMES(ptx, x, value, at, flag, unused) \
+  asm(ptx " {%0, %1}, {%%tid.x, WARP_SZ};" : "=r"(x), "=r"(value))
 #define ONCE(statement) statement
 
 template <int Shift, class T>
@@ -68,6 +70,8 @@ __device__ inline void unused_function(float* a) {
   asm volatile("tcgen05.ld.sync.aligned.32x32b.x2.b32 {%0, %1}, [0];" : TWO(a));
 }
 
+__device__ int calls_in_lane_0;
+
 __global__ void operands() {
   const int t = threadIdx.x;
   int values[2] = {10, 20}, *at = values, calls = 0;
@@ -77,7 +81,7 @@ __global__ void operands() {
   int a = t, b = 7;
   asm("mov.b32 %0, %3; mov.b32 %1, %2;" : "=r"(a), "=r"(b) : "r"(a), "r"(b));
   CHECK(a == 7 && b == t);
-  asm("add.s32 %0, %1, 1;" : "=r"(a) : "0"(t));
+  asm("add.s32 %0, %1, 1;" : "=r"(a) : "0"(t));  // clang takes this constraint; nvcc 13 does not
   CHECK(a == t + 1);
   if (t % 2)
     asm("neg.s32 %0, %0;" : "+r"(a));
@@ -102,6 +106,11 @@ __global__ void operands() {
       : "l"(5ll << 32));
   CHECK(a == 5);
 
+  int only_in_lane_0, received;
+  if (t % 32 == 0) only_in_lane_0 = atomicAdd(&calls_in_lane_0, 1) * 0 + t;
+  asm volatile("shfl.sync.idx.b32 %0, %1, 0, 31, -1;" : "=r"(received) : "r"(only_in_lane_0));
+  CHECK(received == t / 32 * 32);
+
   float kept = t;
   a = t;
   asm volatile("" : "+r"(a), "+f"(kept)::"memory");
@@ -116,6 +125,9 @@ __global__ void macros() {
   asm(OPCODE ".s32 %0, %1, " EXPANDED(STEP) ";" : "=r"(a) : REGISTER(t));
   CHECK(a == t + 3);
   CHECK(times(t, 0.5f) == t * 0.5f && min_of(t, -1) == -1 && max_of(t, -1) == t);
+  int lanes;
+  SHORT_NAMES("mov.v2.u32", a, lanes, 0, 0, 0);
+  CHECK(a == t && lanes == 32);
   asm("{"
 #if STEP == 2
       "wgmma.fence.sync.aligned; }"

@@ -14,6 +14,10 @@
 #include <hipbuild/ptx/video.h>
 #include <hipbuild/ptx/warp.h>
 
+namespace hipbuild {
+namespace ptx_ = ptx;  // for use in a macro that has a parameter called ptx
+}
+
 // A macro can drop operands that only the preprocessor is able to read.
 #define HIPBUILD_PTX_REFUSE(error, ...) __asm__ volatile(error)
 

@@ -143,12 +143,19 @@ HIPBUILD_PTX T op_prmt(T low, T high, T c) {
   const unsigned pairs = (nibbles | nibbles << 8) & 0x00ff00ff;
   const unsigned bytes = (pairs | pairs << 4) & 0x0f0f0f0f;
   const unsigned signs = (bytes >> 3 & 0x01010101) * 0xff;
-  if (__builtin_constant_p(nibbles) && (signs & ~bytes & 0x01010101) == 0) {
+  const bool known = __builtin_constant_p(nibbles);
+  if (known && (signs & ~bytes & 0x01010101) == 0) {
     const unsigned sign_of = 0x08080808 | (bytes >> 1 & 0x03030303);
     return __builtin_amdgcn_perm(high, low, choose_bits(signs, sign_of, bytes));
   }
-  const unsigned picked = __builtin_amdgcn_perm(high, low, bytes & 0x07070707);
-  return __builtin_amdgcn_perm(picked << 8, picked, choose_bits(signs, 0x090b080a, 0x03020100));
+  // Gather the bytes into one word, unless they are in one. Shifted, its even bytes become odd.
+  const unsigned sides = bytes & 0x04040404;
+  const bool together = known && (sides == 0 || sides == 0x04040404);
+  const unsigned word =
+      together ? (sides ? high : low) : __builtin_amdgcn_perm(high, low, bytes & 0x07070707);
+  const unsigned places = together ? bytes & 0x03030303 : 0x03020100;
+  const unsigned sign_of = 0x08080808 | (places >> 1 & 0x01010101) | (~places & 0x01010101) << 1;
+  return __builtin_amdgcn_perm(word << 8, word, choose_bits(signs, sign_of, places));
 }
 
 }  // namespace ptx

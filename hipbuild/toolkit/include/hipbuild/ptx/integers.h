@@ -8,7 +8,7 @@ namespace ptx {
 
 // The flag is the adder's own carry, so after a subtraction it is set if there was no borrow. The
 // manual says otherwise, but this is what ptxas does with a chain that mixes the two.
-static HIPBUILD_PTX bool& carry_flag() { return lasting_register<bool, 0>(); }
+HIPBUILD_PTX_LASTING bool& carry_flag() { return lasting_register<bool, 0>(); }
 
 template <class T, Modifier... M>
 HIPBUILD_PTX T add_with_carry(Unsigned<T> a, Unsigned<T> b, bool carry) {

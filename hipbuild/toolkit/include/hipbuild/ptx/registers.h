@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hipbuild/ptx/types.h>
+#include <hipbuild/warp.h>
 
 namespace hipbuild {
 namespace ptx {
@@ -36,25 +37,30 @@ HIPBUILD_PTX void set_register(Register& target, T value) {
   }
 }
 
+// Operands may be uninitialised, such as that of a lane which only receives in a shuffle.
+template <class T>
+HIPBUILD_PTX auto input_value(HIPBUILD_MAYBE_UNSET T value) -> decltype(+value) {
+  return +value;
+}
+
 // Outputs are often other types seen through a cast, which nvcc does not punish.
 template <class T>
 struct Aliasing {
   typedef Unsigned<T> __attribute__((may_alias)) type;
 };
 
-// By reference, because an output often has no value yet, and clang assumes that arguments do.
 template <class T>
-HIPBUILD_PTX void copy_in(Unsigned<T>& target, const volatile T& output) {
-  __builtin_memcpy(&target, const_cast<const T*>(&output), sizeof(T));
+HIPBUILD_PTX Unsigned<T> copy_in(const T& output) {
+  return input_value(*(const typename Aliasing<T>::type*)&output);
 }
 
 template <class T>
-HIPBUILD_PTX void copy_out(T& output, Unsigned<T>& source) {
+HIPBUILD_PTX void copy_out(T& output, Unsigned<T> value) {
   using Alias = typename Aliasing<T>::type;
   if constexpr (std::is_volatile<T>::value) {
-    *reinterpret_cast<volatile Alias*>(&output) = source;
+    *reinterpret_cast<volatile Alias*>(&output) = value;
   } else {
-    *reinterpret_cast<Alias*>(&output) = source;
+    *reinterpret_cast<Alias*>(&output) = value;
   }
 }
 
@@ -64,16 +70,37 @@ HIPBUILD_PTX unsigned thread_in_block() {
   return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
 }
 
+// Only what is private to a file can be optimised away. Unoptimised, the halves of a carry chain
+// are inline functions that the linker may take from different files.
+#ifdef __OPTIMIZE__
+#define HIPBUILD_PTX_LASTING static HIPBUILD_PTX
+#else
+#define HIPBUILD_PTX_LASTING HIPBUILD_PTX
+#endif
+
 // A register that passes between asm statements, even in different functions. Shared memory is the
 // only place with a name that they can agree on. The optimiser normally forwards each write to its
-// reads and then drops the array; a type of its own tells it that nothing else overwrites it.
+// reads and then drops the array.
 template <class T, unsigned long long Key>
-static HIPBUILD_PTX T& lasting_register() {
-  struct Slot {
-    T value;
-  };
-  __shared__ Slot slots[1024];
-  return slots[thread_in_block()].value;
+HIPBUILD_PTX_LASTING T& lasting_register() {
+  __shared__ T slots[1024];
+  return slots[thread_in_block()];
+}
+
+// Rewritten code may be in a macro, so it uses no short names, which could be parameters of that.
+template <class T, class... Rest>
+HIPBUILD_PTX Pack<T, 1 + sizeof...(Rest)> vector_operand(T first, Rest... rest) {
+  return {{first, rest...}};
+}
+
+template <int Index, class T, int N>
+HIPBUILD_PTX T result_part(Pack<T, N> result) {
+  return result.at[Index];
+}
+
+template <int Index, class T>
+HIPBUILD_PTX typename std::conditional<Index == 0, T, bool>::type result_part(Flagged<T> result) {
+  return Index == 0 ? result.value : result.flag;
 }
 
 template <class T, Modifier...>
@@ -100,6 +127,18 @@ template <class T>
 HIPBUILD_PTX Pack<Word<sizeof(T) / 4>, 4> op_quarters(T a) {
   return __builtin_bit_cast(Pack<Word<sizeof(T) / 4>, 4>, a);
 }
+
+#define HIPBUILD_PTX_AXES(name, variable)                           \
+  HIPBUILD_PTX unsigned special_##name##_x() { return variable.x; } \
+  HIPBUILD_PTX unsigned special_##name##_y() { return variable.y; } \
+  HIPBUILD_PTX unsigned special_##name##_z() { return variable.z; }
+
+HIPBUILD_PTX_AXES(tid, threadIdx)
+HIPBUILD_PTX_AXES(ntid, blockDim)
+HIPBUILD_PTX_AXES(ctaid, blockIdx)
+HIPBUILD_PTX_AXES(nctaid, gridDim)
+
+#undef HIPBUILD_PTX_AXES
 
 HIPBUILD_PTX unsigned long long special_clock64() { return ::clock64(); }
 HIPBUILD_PTX unsigned special_clock() { return special_clock64(); }

@@ -18,6 +18,7 @@ HIPBUILD_PTX lane_mask member_mask(T mask) {
   return is_literal ? members(unsigned(mask)) : members(mask);
 }
 
+HIPBUILD_PTX unsigned special_warp_sz() { return warp_size; }
 HIPBUILD_PTX unsigned special_laneid() { return lane_id(); }
 HIPBUILD_PTX unsigned special_warpid() { return thread_in_block() / warp_size; }
 HIPBUILD_PTX unsigned special_nwarpid() { return 2048 / warp_size; }
@@ -31,8 +32,7 @@ HIPBUILD_PTX lane_mask special_lanemask_gt() {
 
 // `bounds` has the last lane of a segment in its low byte, and the mask of segments in the next.
 template <class T, Modifier Mode>
-HIPBUILD_PTX Flagged<T> op_shfl(HIPBUILD_MAYBE_UNSET T value, unsigned b, unsigned bounds,
-                                lane_mask = every_lane) {
+HIPBUILD_PTX Flagged<T> op_shfl(T value, unsigned b, unsigned bounds, lane_mask = every_lane) {
   constexpr int lanes = warp_size - 1;
   // On 64 lanes, 31 still means the whole segment, and segments tile the whole warp.
   const int segment = (bounds >> 8 & lanes) | (bounds >> 8 & 31 ? lanes - 31 : 0);
