@@ -45,3 +45,11 @@ int f() { return cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemory
         ("lock.cuh:1:46:", "[warp-lock]"),
     ]
     assert all(": warning: " in line for line in warnings)
+
+
+def test_mixed_warp_widths_are_reported_at_a_line_and_can_be_silenced(tmp_path):
+    text = "#define WARP_SIZE 32%s\nauto lanes = __ballot_sync(0xffffffffffffffffull, 1);\n"
+    write(tmp_path, {"a.cu": text % "", "b.cu": text % "  // hipbuild: ignore[warp-mixture]"})
+    messages = nvcc("--dryrun", "-c", "a.cu", "b.cu", cwd=tmp_path).stderr
+    assert "a.cu:1:1: warning: the code assumes two warp widths" in messages
+    assert messages.count("[warp-mixture]") == 1
