@@ -7,6 +7,9 @@ FLAGS: tuple[str, ...] = (
     "-fno-strict-aliasing",
     # A function that ends without its return statement must still return.
     "-fno-strict-return",
+    # Lanes pass unset values to shuffles, which clang would take as proof that they had set them.
+    "-Xclang",
+    "-no-enable-noundef-analysis",
     # Each of these is an error in clang, and at most a warning in nvcc.
     "-Wno-c++11-narrowing",  # dim3 grid{n}
     "-Wno-register",
