@@ -21,15 +21,15 @@ class coalesced_group : public thread_group {
   __device__ unsigned meta_group_size() const { return state_.meta_size; }
 
   template <class T>
-  __device__ T shfl(HIPBUILD_MAYBE_UNSET T value, int rank) const {
+  __device__ T shfl(T value, int rank) const {
     return hipbuild::read_lane(value, hipbuild::nth_lane(state_.lanes, rank));
   }
   template <class T>
-  __device__ T shfl_up(HIPBUILD_MAYBE_UNSET T value, unsigned delta) const {
+  __device__ T shfl_up(T value, unsigned delta) const {
     return shfl(value, thread_rank() - (delta <= thread_rank() ? delta : 0));
   }
   template <class T>
-  __device__ T shfl_down(HIPBUILD_MAYBE_UNSET T value, unsigned delta) const {
+  __device__ T shfl_down(T value, unsigned delta) const {
     return shfl(value, thread_rank() + (delta < size() - thread_rank() ? delta : 0));
   }
 

@@ -17,19 +17,19 @@ class warp_tile : public cooperative_groups::thread_group {
   __device__ unsigned meta_group_size() const { return state_.meta_size; }
 
   template <class T>
-  __device__ T shfl(HIPBUILD_MAYBE_UNSET T value, int rank) const {
+  __device__ T shfl(T value, int rank) const {
     return read_wave_lane(value, source_at(rank, Size));
   }
   template <class T>
-  __device__ T shfl_up(HIPBUILD_MAYBE_UNSET T value, unsigned delta) const {
+  __device__ T shfl_up(T value, unsigned delta) const {
     return read_wave_lane(value, source_up(delta, Size));
   }
   template <class T>
-  __device__ T shfl_down(HIPBUILD_MAYBE_UNSET T value, unsigned delta) const {
+  __device__ T shfl_down(T value, unsigned delta) const {
     return read_wave_lane(value, source_down(delta, Size));
   }
   template <class T>
-  __device__ T shfl_xor(HIPBUILD_MAYBE_UNSET T value, unsigned bits) const {
+  __device__ T shfl_xor(T value, unsigned bits) const {
     return read_wave_lane(value, source_xor(bits, Size));
   }
 
@@ -86,7 +86,7 @@ class multi_warp_tile {
   __device__ unsigned meta_group_size() const { return meta_size_; }
 
   template <class T>
-  __device__ T shfl(HIPBUILD_MAYBE_UNSET T value, unsigned rank) const {
+  __device__ T shfl(T value, unsigned rank) const {
     return fold_warps(read_lane(value, rank), rank % Size / warp_size + 1,
                       [](T, T later) { return later; });
   }

@@ -3,14 +3,6 @@
 
 #include <hipbuild/warp/lanes.h>
 
-// A lane that only receives may pass an uninitialised value. Unless told so, clang concludes that
-// the branch that sets the value is always taken.
-#if __has_attribute(maybe_undef)
-#define HIPBUILD_MAYBE_UNSET __attribute__((maybe_undef))
-#else
-#define HIPBUILD_MAYBE_UNSET
-#endif
-
 namespace hipbuild {
 
 // What overload resolution among CUDA's shuffles makes of a T: short becomes int, and a proxy
@@ -80,16 +72,16 @@ HIPBUILD_DEVICE_INLINE T read_lane(T value, unsigned lane) {
 }  // namespace hipbuild
 
 // Every parameter is deduced, so a call is never ambiguous with one of the project's overloads.
-#define HIPBUILD_SHUFFLE(sync_name, legacy_name, source)                                    \
-  template <class Mask, class T, class Lane, class Width = int>                             \
-  HIPBUILD_DEVICE_INLINE hipbuild::warp_operand<T> sync_name(                               \
-      Mask, HIPBUILD_MAYBE_UNSET T value, Lane lane, Width width = hipbuild::warp_size) {   \
-    return hipbuild::read_wave_lane<hipbuild::warp_operand<T>>(value, source(lane, width)); \
-  }                                                                                         \
-  template <class T, class Lane, class Width = int>                                         \
-  HIPBUILD_DEVICE_INLINE hipbuild::warp_operand<T> legacy_name(                             \
-      HIPBUILD_MAYBE_UNSET T value, Lane lane, Width width = hipbuild::warp_size) {         \
-    return hipbuild::read_wave_lane<hipbuild::warp_operand<T>>(value, source(lane, width)); \
+#define HIPBUILD_SHUFFLE(sync_name, legacy_name, source)                                          \
+  template <class Mask, class T, class Lane, class Width = int>                                   \
+  HIPBUILD_DEVICE_INLINE hipbuild::warp_operand<T> sync_name(Mask, T value, Lane lane,            \
+                                                             Width width = hipbuild::warp_size) { \
+    return hipbuild::read_wave_lane<hipbuild::warp_operand<T>>(value, source(lane, width));       \
+  }                                                                                               \
+  template <class T, class Lane, class Width = int>                                               \
+  HIPBUILD_DEVICE_INLINE hipbuild::warp_operand<T> legacy_name(                                   \
+      T value, Lane lane, Width width = hipbuild::warp_size) {                                    \
+    return hipbuild::read_wave_lane<hipbuild::warp_operand<T>>(value, source(lane, width));       \
   }
 
 HIPBUILD_SHUFFLE(__shfl_sync, hipbuild_shfl, hipbuild::source_at)
