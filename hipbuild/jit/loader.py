@@ -9,6 +9,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import sysconfig
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
@@ -181,8 +182,9 @@ def _plain_recipe(name: str, paths: Iterable[StrPath], is_standalone: bool) -> R
         if not os.path.isfile(source.path):
             raise missing_source(source.path)
     c, cxx = (shlex.split(os.environ.get(v) or tool) for v, tool in (("CC", "cc"), ("CXX", "c++")))
-    # Otherwise a reloaded module would use the static variables of its earlier version.
-    shared = [] if is_standalone else ["-shared", "-Wl,-Bsymbolic"]
+    # With gcc's unique symbols, a reloaded module would share the earlier one's static variables.
+    is_clang = "clang" in os.path.realpath(shutil.which(cxx[-1]) or "")
+    separate = [] if is_clang else ["-fno-gnu-unique"]
     return Recipe(
         name=name,
         needs_gpu=any(source.has_device_code for source in sources),
@@ -192,11 +194,11 @@ def _plain_recipe(name: str, paths: Iterable[StrPath], is_standalone: bool) -> R
         output=f"{OUTPUT}/{name}{'' if is_standalone else '.so'}",
         macros=[],
         include_dirs=list(dict.fromkeys(map(sysconfig.get_path, ("include", "platinclude")))),
-        compilers={"c": [*c, "-fPIC"], "c++": [*cxx, "-fPIC"]},
+        compilers={"c": [*c, "-fPIC"], "c++": [*cxx, "-fPIC", *separate]},
         cxx_flags=[],
         nvcc_flags=[],
         dlink_flags=[],
-        linker=[*cxx, *shared],
+        linker=cxx if is_standalone else [*cxx, "-shared"],
         extra_objects=[],
         library_dirs=[],
         link_flags=[],

@@ -94,7 +94,7 @@ def _name(text: str) -> str:
 def _asked_by_backend(
     project: Path, system: Mapping[str, Any], variables: Mapping[str, str]
 ) -> Sequence[str]:
-    """Return requirements such as `setup_requires`. If this fails so will the build, and say why."""
+    """Return requirements such as `setup_requires`. A failure is left to the build to report."""
 
     def run(cmd: Sequence[str], cwd: str | None = None, extra_environ: Any = None) -> None:
         if process.capture(cmd, cwd=cwd, env={**variables, **extra_environ})[0]:

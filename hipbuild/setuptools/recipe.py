@@ -65,6 +65,8 @@ def describe(command: build_ext, extension: Extension) -> Recipe:
     if limited_api and not any("Py_LIMITED_API" in f for f in (*macros, *cxx_flags, *nvcc_flags)):
         macros.append(f"-DPy_LIMITED_API={_OLDEST_PYTHON}")
     debug = ["-g"] if command.debug else []
+    # Python's own flags ask for debug information, which is slow to make only to be stripped.
+    unused = ["-g0"] if {"-s", "-Wl,-s", "-Wl,--strip-all"} & {*extension.extra_link_args} else []
     run_paths = [*extension.runtime_library_dirs, *compiler.runtime_library_dirs]
     return Recipe(
         name=extension.name,
@@ -80,7 +82,7 @@ def describe(command: build_ext, extension: Extension) -> Recipe:
         macros=macros,
         include_dirs=[_relative(d) for d in (*extension.include_dirs, *compiler.include_dirs) if d],
         compilers={"c": _bare(compiler.compiler_so), "c++": _bare(compiler.compiler_so_cxx)},
-        cxx_flags=[*debug, *cxx_flags],
+        cxx_flags=[*unused, *debug, *cxx_flags],
         nvcc_flags=[*debug, *nvcc_flags],
         dlink_flags=dlink_flags,
         linker=compiler.linker_so_cxx,

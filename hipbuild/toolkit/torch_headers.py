@@ -127,6 +127,7 @@ def _forwarder(twin: str, includes: Mapping[str, list[str]]) -> str:
     wanted = [h for hip, cuda in _TOOLKIT_HEADERS.items() if hip in reached for h in cuda.split()]
     lines = [
         "#pragma once",
+        "#pragma GCC system_header",
         "#ifndef USE_ROCM\n#define USE_ROCM 1\n#endif",
         "#if __has_include(<hipbuild/config.h>)",
         *(f"#include <{header}>" for header in wanted),

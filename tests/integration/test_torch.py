@@ -1,0 +1,216 @@
+"""PyTorch extensions, against the stand-in for torch's ROCm build. No GPU operator can run."""
+
+import json
+import shutil
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from support import ARCH, REPOSITORY, TESTS, build, hipbuild, run, simulate, snapshot, write
+
+torch = pytest.importorskip("torch")
+
+TORCH = Path(torch.__file__).parent
+WITH_TORCH = [f"-I{TORCH}/include", f"-L{TORCH}/lib", "-lc10", f"-Xlinker=-rpath={TORCH}/lib"]
+# The stand-in's GPU libraries are hollow, so their functions must be left unresolved.
+LAZILY = "import os, sys, torch; sys.setdlopenflags(os.RTLD_LAZY)\n"
+NO_ROCM = {"HIPBUILD_ARCH": None, "HIPBUILD_ROCM_PATH": "/nowhere"}
+
+
+def python(code, **options):
+    return run(sys.executable, "-c", LAZILY + code, **options)
+
+
+def test_warps_of_graph_libraries_are_right_in_both_branches(tmp_path):
+    flags = ["-D__CUDA_NO_HALF_OPERATORS__", "-D__CUDA_NO_HALF_CONVERSIONS__", *WITH_TORCH]
+    program = build(TESTS / "integration/torch/warps.cu", tmp_path, *flags, archs=["gfx942"])
+    assert simulate("gfx942", program).splitlines() == [
+        f"{way}: 0 wrong of 60" for way in ("cuda", "rocm", "torch")
+    ]
+
+
+class TestUneditedPackage:
+    @pytest.fixture
+    def project(self, tmp_path):
+        return shutil.copytree(TESTS / "packages/torch_unedited", tmp_path / "project")
+
+    @pytest.fixture
+    def index(self, tmp_path):
+        """An index without torch, with two build requirements, one of which depends on torch."""
+        for name, needs in (("static_helper", "Requires-Dist: torch\n"), ("dynamic_helper", "")):
+            info = f"{name}-1.0.dist-info"
+            with zipfile.ZipFile(tmp_path / f"{name}-1.0-py3-none-any.whl", "w") as wheel:
+                wheel.writestr(f"{name}.py", "")
+                about = f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n{needs}"
+                wheel.writestr(f"{info}/METADATA", about)
+                wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+                wheel.writestr(f"{info}/RECORD", "")
+        return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": tmp_path}
+
+    @pytest.mark.parametrize(
+        "installer",
+        [["pip"], pytest.param(["run", "--", sys.executable, "-m", "pip"], marks=pytest.mark.slow)],
+    )
+    def test_it_installs(self, installer, project, index, tmp_path):
+        before = snapshot(project)
+        site = tmp_path / "site"
+        hipbuild(*installer, "install", "--no-deps", "-t", site, project, env=index)
+        show = LAZILY + "import unedited as u; print(u.capability, u.total)"
+        shown = simulate(ARCH, sys.executable, "-c", show, env={"PYTHONPATH": site})
+        assert shown.split() == ["80", str(sum(range(32, 64)))]
+        assert (site / "unedited.so").exists()
+        if installer == ["pip"]:
+            assert snapshot(project) == before
+        assert not any(TORCH.parent.glob("*_helper*"))
+
+    @pytest.mark.slow
+    def test_an_isolated_build_may_not_fetch_torch(self, project, index, tmp_path):
+        script = f"{sys.executable} -m pip wheel --no-deps ./project"
+        result = hipbuild("run", "--", "sh", "-c", script, cwd=tmp_path, env=index, check=False)
+        assert result.returncode
+        assert "install.this.package.with.hipbuild.pip" in result.stdout + result.stderr
+
+
+def test_the_pretence_is_for_the_project_alone(tmp_path):
+    script = """
+import json, os, torch, sitecustomize
+from torch.utils import cpp_extension as e
+print(json.dumps({
+    "gpu": [torch.cuda.is_available(), torch.cuda.device_count()],
+    "capability": torch.cuda.get_device_properties(0).major,
+    "inside torch": eval("is_available()", vars(torch.cuda)),
+    "flavour": [torch.version.cuda, bool(torch.version.hip), e.IS_HIP_EXTENSION],
+    "builders": {getattr(e, name).__module__.split(".")[0] for name in ("load", "CUDAExtension")}.pop(),
+    "headers": [os.path.exists(f"{d}/cuda_runtime.h") for d in e.include_paths("cuda")],
+    "chained": sitecustomize.own,
+}))
+"""
+    write(tmp_path, {"setup.py": script, "site/sitecustomize.py": "own = True"})
+    env = {"PYTHONPATH": tmp_path / "site"}
+    result = hipbuild("run", "--", sys.executable, "setup.py", cwd=tmp_path, env=env)
+    assert json.loads(result.stdout) == {
+        "gpu": [True, 1],
+        "capability": 8,
+        "inside torch": False,
+        "flavour": [None, True, True],
+        "builders": "hipbuild",
+        "headers": [False, False, False, True],
+        "chained": True,
+    }
+
+
+def test_importing_hipbuild_changes_nothing_in_torch():
+    from hipbuild.torch import BuildExtension
+
+    assert BuildExtension.__module__.startswith("hipbuild")
+    assert torch.cuda.is_available.__module__ == "torch.cuda"
+
+
+class TestFlavours:
+    @pytest.fixture
+    def command(self, tmp_path, monkeypatch):
+        from setuptools import Distribution
+
+        from hipbuild.torch import BuildExtension, CUDAExtension
+
+        monkeypatch.chdir(write(tmp_path, {"k.cu": ""}))
+        flags = {"nvcc": ["-std=c++14", "-U__HIP_NO_HALF_CONVERSIONS__"]}
+        extension = CUDAExtension("a.b", ["k.cu"], extra_compile_args=flags)
+        command = BuildExtension(Distribution({"ext_modules": [extension]}))
+        command.ensure_finalized()
+        return command
+
+    @pytest.mark.parametrize("cuda", [None, "12.4"])
+    def test_another_torch_is_refused(self, command, cuda, monkeypatch):
+        monkeypatch.setenv("HIPBUILD_BACKEND", "rocm")
+        monkeypatch.setattr(torch.version, "hip", None)
+        monkeypatch.setattr(torch.version, "cuda", cuda)
+        with pytest.raises(SystemExit, match="is not built for ROCm"):
+            command.run()
+
+    def test_torch_for_cuda_gets_nvidias_nvcc(self, command, tmp_path, monkeypatch):
+        nvcc = write(tmp_path, {"cuda/bin/nvcc": '#!/bin/sh\necho "$@" >arguments; exit 1\n'})
+        (nvcc / "cuda/bin/nvcc").chmod(0o755)
+        monkeypatch.setenv("CUDA_HOME", str(tmp_path / "cuda"))
+        monkeypatch.setenv("TORCH_CUDA_ARCH_LIST", "8.6")
+        monkeypatch.setenv("HIPBUILD_ARCH", ARCH)
+        monkeypatch.setattr(torch.version, "hip", None)
+        monkeypatch.setattr(torch.version, "cuda", "12.4")
+        with pytest.raises(SystemExit, match="the build failed"):
+            command.run()
+        arguments = set(Path("arguments").read_text().split())
+        assert {"-gencode=arch=compute_86,code=sm_86", "-DTORCH_EXTENSION_NAME=b"} <= arguments
+        assert "-std=c++20" in arguments
+        assert not {"-std=c++14", "-DUSE_ROCM=1"} & arguments
+
+    def test_cpp_alone_needs_neither_rocm_nor_a_target(self, tmp_path):
+        setup = """
+from setuptools import setup
+from hipbuild.torch import BuildExtension, CppExtension
+setup(ext_modules=[CppExtension("m", ["m.cpp"])], cmdclass={"build_ext": BuildExtension})
+"""
+        source = "#include <torch/version.h>\nstatic_assert(__cplusplus >= 202002);\n"
+        write(tmp_path, {"setup.py": setup, "m.cpp": source})
+        run(sys.executable, "setup.py", "build_ext", "-i", cwd=tmp_path, env=NO_ROCM)
+        assert any(tmp_path.glob("m.*.so"))
+
+
+SAMPLE_CHECKS = """
+from torch_ops import axpy, axpy_, evens
+from torch.fx.experimental.proxy_tensor import make_fx
+for name in ("axpy", "axpy_", "axpy.out", "evens"):
+    for key in ("CPU", "CUDA"):
+        assert torch._C._dispatch_has_kernel_for_dispatch_key(f"torch_ops::{name}", key)
+y, x = torch.rand(5, 3).T, torch.rand(3, 5)
+torch.testing.assert_close(axpy(y, x, 2), y + 2 * x)
+torch.library.opcheck(axpy.default, (y, x, 2.0))
+torch.library.opcheck(axpy_.default, (y, x, 2.0))
+torch.library.opcheck(axpy.out, (y, x, 2.0), {"out": torch.empty(3, 5)})
+torch.library.opcheck(evens.default, (y,))
+
+def through_a_view(y, x):
+    y, out = y.clone(), torch.empty_like(x)
+    axpy_(evens(y), evens(x), 2.0)
+    axpy.out(y, x, 1.0, out=out)
+    return out
+
+expected = y + x
+expected[::2] += 2 * x[::2]
+graph = make_fx(torch.func.functionalize(through_a_view))(y, x)
+for function in (through_a_view, graph):
+    torch.testing.assert_close(function(y, x), expected)
+operators = [node.target for node in graph.graph.nodes if node.op == "call_function"]
+assert axpy.default in operators
+assert not any(operator._schema.is_mutable for operator in operators)
+"""
+
+
+def test_the_sample(tmp_path):
+    hipbuild(
+        "pip", "install", "--no-deps", "-t", tmp_path, REPOSITORY / "sample_extension/torch_ops"
+    )
+    python(SAMPLE_CHECKS, env={"PYTHONPATH": tmp_path})
+    assert "axpy_kernel" in hipbuild("inspect", next(tmp_path.glob("torch_ops/_C*.so"))).stdout
+
+
+@pytest.mark.slow
+def test_load_inline_binds_functions_of_tensors():
+    code = """
+from hipbuild.torch import load_inline
+cuda = '''#include <c10/cuda/CUDAStream.h>
+__global__ void k(float* p) { *p = 1; }
+void on_gpu(torch::Tensor t) { k<<<1, 1, 0, at::cuda::getCurrentCUDAStream()>>>(t.data_ptr<float>()); }'''
+cpp = "void on_gpu(torch::Tensor); torch::Tensor twice(torch::Tensor t) { return t + t; }"
+module = load_inline("inline_ops", cpp, cuda, functions=["twice", "on_gpu"])
+print(module.twice(torch.ones(2)).tolist(), callable(module.on_gpu))
+"""
+    assert python(code).stdout == "[2.0, 2.0] True\n"
+
+
+@pytest.mark.slow
+def test_a_cmake_project(tmp_path):
+    prefix = f"-DCMAKE_PREFIX_PATH={torch.utils.cmake_prefix_path}"
+    hipbuild("run", "--", "cmake", "-S", TESTS / "packages/torch_cmake", "-B", tmp_path, prefix)
+    hipbuild("run", "--", "cmake", "--build", tmp_path)
+    assert "fill_kernel" in hipbuild("inspect", tmp_path / "libops.so").stdout
