@@ -14,6 +14,7 @@ from hipbuild.translate.ptx import table
 PROGRAMS = Path(__file__).parent / "ptx"
 # What involves lanes is always run on both wave sizes.
 ACROSS_LANES = ("Warps", "Matrices")
+EACH_ARCH = [ARCHS[0], pytest.param(ARCHS[1], marks=pytest.mark.slow)]
 
 
 def check_against_model(groups, arch, folder, *flags, thorough=False):
@@ -67,10 +68,11 @@ def test_effects(tmp_path):
         assert "the kernel trapped" in result.stderr
 
 
-def test_wmma(tmp_path):
-    result = nvcc(PROGRAMS / "wmma.cu", "-o", tmp_path / "app", archs=ARCHS)
+@pytest.mark.parametrize("arch", EACH_ARCH)
+def test_wmma(arch, tmp_path):
+    result = nvcc(PROGRAMS / "wmma.cu", "-o", tmp_path / "app", archs=[arch])
     assert result.stderr.count("without matrix cores") == 1
-    assert outputs(tmp_path / "app") == {f"product {11 * 64} details 64"}
+    assert outputs(tmp_path / "app", [arch]) == {f"product {11 * 64} details 64"}
 
 
 def machine_code(bodies, arch, folder):
@@ -96,7 +98,7 @@ def statement(text):
     return f'asm volatile("{text}" : "+r"(a) : "r"(b), "r"(c));'
 
 
-@pytest.mark.parametrize("arch", ARCHS)
+@pytest.mark.parametrize("arch", EACH_ARCH)
 def test_machine_code(arch, tmp_path):
     short = [
         *(

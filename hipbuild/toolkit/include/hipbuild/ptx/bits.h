@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hipbuild/ptx/types.h>
+#include <hipbuild/warp.h>
 
 namespace hipbuild {
 namespace ptx {
@@ -85,7 +86,7 @@ HIPBUILD_PTX unsigned op_bfind(T a) {
 
 template <class T>
 HIPBUILD_PTX T op_fns(T mask, unsigned base, int offset) {
-  return ::__fns(mask, base, offset);
+  return ::hipbuild_fns(mask, base, offset);
 }
 
 template <class T>
@@ -143,7 +144,7 @@ HIPBUILD_PTX T op_prmt(T low, T high, T c) {
   const unsigned pairs = (nibbles | nibbles << 8) & 0x00ff00ff;
   const unsigned bytes = (pairs | pairs << 4) & 0x0f0f0f0f;
   const unsigned signs = (bytes >> 3 & 0x01010101) * 0xff;
-  const bool known = __builtin_constant_p(nibbles);
+  bool known = __builtin_constant_p(nibbles);  // As a const it would be settled before inlining.
   if (known && (signs & ~bytes & 0x01010101) == 0) {
     const unsigned sign_of = 0x08080808 | (bytes >> 1 & 0x03030303);
     return __builtin_amdgcn_perm(high, low, choose_bits(signs, sign_of, bytes));

@@ -14,7 +14,7 @@ HIPBUILD_PTX unsigned quad() { return wave_lane_id() / 4 % 8; }
 HIPBUILD_PTX unsigned place_in_quad() { return wave_lane_id() % 4; }
 
 template <class T>
-HIPBUILD_PTX T read_quad(HIPBUILD_MAYBE_UNSET T value, unsigned quad, unsigned place) {
+HIPBUILD_PTX T read_quad(T value, unsigned quad, unsigned place) {
   return read_wave_lane(value, (wave_lane_id() & 32) + 4 * quad + place);
 }
 
@@ -95,7 +95,7 @@ HIPBUILD_PTX unsigned op_movmatrix(unsigned a) {
 
 // Lane `8 * tile + row` has that row's address. A generic address of shared memory ends in its
 // offset.
-HIPBUILD_PTX unsigned own_word_of_tile(HIPBUILD_MAYBE_UNSET unsigned row_address, int tile) {
+HIPBUILD_PTX unsigned own_word_of_tile(unsigned row_address, int tile) {
   return read_quad(row_address, 2 * tile, quad()) + 4 * place_in_quad();
 }
 

@@ -39,7 +39,7 @@ HIPBUILD_PTX void set_register(Register& target, T value) {
 
 // Operands may be uninitialised, such as that of a lane which only receives in a shuffle.
 template <class T>
-HIPBUILD_PTX auto input_value(HIPBUILD_MAYBE_UNSET T value) -> decltype(+value) {
+HIPBUILD_PTX auto input_value(T value) -> decltype(+value) {
   return +value;
 }
 
