@@ -1,6 +1,7 @@
 """CMake projects, built and then run on the simulator.
 
-The tests marked `core` run twice: with ROCm 5 and CMake 3.25, and with ROCm 7 and CMake 4.
+The distribution has ROCm 5 and CMake 3.25, and with-rocm7 has CMake 4. To save time, the default
+tests try most things with only one of them, and the slow tests add the other combinations.
 """
 
 import os
@@ -15,13 +16,23 @@ import pytest
 from support import ARCH, ARCHS, REPOSITORY, ROCM, TESTS, hipbuild, run, simulate, write
 
 from hipbuild import __version__, cmake_dir
-from hipbuild.rocm.backend import find_nvcc
 
 OTHER_ARCH = ARCHS[1]
 FOUND = f"-DHipBuild_DIR={cmake_dir()}"
 NO_ARCH = {"HIPBUILD_ARCH": None}
 NINJA, MAKE = "Ninja", "Unix Makefiles"
-needs_nvidia = pytest.mark.skipif(not find_nvcc(), reason="needs NVIDIA's nvcc")
+
+
+def combinations(*values, old=(), new=()):
+    """Return each value for both versions of CMake, marked slow unless it is listed for one."""
+    versions = [("old", old, [pytest.mark.core, pytest.mark.distribution]), ("new", new, [])]
+    return [
+        pytest.param(
+            value, marks=marks + [pytest.mark.slow] * (value not in quick), id=f"{value}-{name}"
+        )
+        for value in values
+        for name, quick, marks in versions
+    ]
 
 
 @pytest.fixture
@@ -43,7 +54,7 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
-def compiled(result):
+def rebuilt(result):
     """Return the names of the sources that a build says it compiled."""
     objects = re.findall(r"Building (?:CUDA|CXX|C) object \S+\.dir/(\S+)\.o", result.stdout)
     return sorted(objects)
@@ -51,7 +62,7 @@ def compiled(result):
 
 def build_later(tree):
     """Build as in a shell that knows nothing of hipbuild."""
-    return compiled(run("cmake", "--build", tree, env=NO_ARCH))
+    return rebuilt(run("cmake", "--build", tree, env=NO_ARCH))
 
 
 def run_paths(path):
@@ -67,8 +78,7 @@ def configure(source, tree, text, *options, **others):
     return " ".join((result.stdout + result.stderr).split())
 
 
-@pytest.mark.core
-@pytest.mark.parametrize("generator", [NINJA, pytest.param(MAKE, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("generator", combinations(NINJA, MAKE, old=[MAKE], new=[NINJA]))
 def test_one_added_line_builds_rebuilds_and_installs(source, tree, tmp_path, generator):
     copy("cmake_existing", source)
     run("cmake", "-S", source, "-B", tree, "-G", generator, FOUND)
@@ -85,6 +95,7 @@ def test_one_added_line_builds_rebuilds_and_installs(source, tree, tmp_path, gen
     run("cmake", tree, f"-DHIPBUILD_ARCH={OTHER_ARCH}")
     assert build_later(tree) == ["main.cu", "offset/part.cu", "scale/part.cu"]
     assert not run_paths(tree / "devices")
+    assert "RWE" not in run("readelf", "--segments", "--wide", tree / "app").stdout
 
     prefix = tmp_path / "installed"
     run("cmake", "--install", tree, "--prefix", prefix)
@@ -96,8 +107,7 @@ def test_one_added_line_builds_rebuilds_and_installs(source, tree, tmp_path, gen
     assert not any(b"_hipbuild/" in data or ARCH.encode() in data for data in installed)
 
 
-@pytest.mark.core
-@pytest.mark.parametrize("generator", [MAKE, pytest.param(NINJA, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("generator", combinations(NINJA, MAKE, new=[MAKE]))
 def test_an_unedited_project_builds_under_run(source, tree, generator):
     copy("cmake_existing", source)
     edit(source / "CMakeLists.txt", "find_package(HipBuild 0.1 REQUIRED)", "")
@@ -105,23 +115,22 @@ def test_an_unedited_project_builds_under_run(source, tree, generator):
     assert len(build_later(tree)) == 5
     assert simulate(ARCH, tree / "app") == "two words: 4 14 24\n"
     assert run_paths(tree / "app") == run_paths(tree / "devices") == []
-    assert compiled(hipbuild("run", "--", "cmake", "--build", tree)) == []
+    assert rebuilt(hipbuild("run", "--", "cmake", "--build", tree)) == []
 
     result = hipbuild("run", "--arch", OTHER_ARCH, "--", "cmake", "--build", tree)
-    assert compiled(result) == ["main.cu", "offset/part.cu", "scale/part.cu"]
+    assert rebuilt(result) == ["main.cu", "offset/part.cu", "scale/part.cu"]
     # A plain build keeps to the newer target, although CMake still calls the older toolkit's nvcc.
     edit(source / "scale/factor.h", "10", "20")
     assert build_later(tree) == ["scale/part.cu"]
     assert simulate(OTHER_ARCH, tree / "app") == "two words: 4 24 44\n"
 
 
-@pytest.mark.core
-@pytest.mark.parametrize("has_line", [False, pytest.param(True, marks=pytest.mark.slow)])
-def test_legacy_find_cuda(tmp_path, has_line):
+@pytest.mark.parametrize("route", combinations("run", "find_package", old=["run"]))
+def test_legacy_find_cuda(tmp_path, route):
     source, tree = tmp_path / "source", tmp_path / "build"
     copy("cmake_legacy", source)
     command = ["cmake", "-S", source, "-B", tree, "-DCMAKE_POLICY_VERSION_MINIMUM=3.5"]
-    if has_line:
+    if route == "find_package":
         edit(source / "CMakeLists.txt", "find_package(", "find_package(HipBuild)\nfind_package(")
         run(*command, FOUND)
     else:
@@ -142,10 +151,10 @@ def total_from(module, tree):
     )
 
 
-@pytest.mark.core
-def test_targets_for_new_projects(tree):
-    source = TESTS / "packages/cmake_new"
-    run("cmake", "-S", source, "-B", tree, FOUND, f"-DPython_EXECUTABLE={sys.executable}")
+@pytest.mark.parametrize("generator", combinations(NINJA, old=[NINJA]))
+def test_targets_for_new_projects(tree, generator):
+    source, python = TESTS / "packages/cmake_new", f"-DPython_EXECUTABLE={sys.executable}"
+    run("cmake", "-S", source, "-B", tree, "-G", generator, FOUND, python)
     build_later(tree)
     assert simulate(ARCH, tree / "app") == "10\n"
     assert total_from("plain", tree) == "15\n"
@@ -223,7 +232,6 @@ def test_cxx_files_may_use_thrust_and_the_runtimes_struct_names(source, tree):
     assert simulate(ARCH, tree / "app") == "5"
 
 
-@pytest.mark.core
 def test_before_project_with_settings_from_each_source(source, tree):
     project = """find_package(HipBuild REQUIRED)
         project(p LANGUAGES CUDA)
@@ -243,6 +251,7 @@ def test_before_project_with_settings_from_each_source(source, tree):
     assert targets(f"-DHIPBUILD_ARCH={OTHER_ARCH};{ARCH}", env={}) == f"{OTHER_ARCH};{ARCH}"
 
 
+@pytest.mark.core
 def test_project_enables_cuda_first_under_run(source, tree):
     text = "cmake_minimum_required(VERSION 3.19)\nproject(p CUDA)\nfind_package(HipBuild REQUIRED)"
     write(source, {"CMakeLists.txt": text})
@@ -269,7 +278,6 @@ def test_rocm_outside_the_system_folders_is_in_the_run_path(tree, tmp_path):
     assert [path.rstrip(":") for path in run_paths(tree / "devices")] == [f"{root}/lib"]
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
@@ -288,7 +296,6 @@ def test_mistakes_are_explained(source, tree, options, expected):
     assert expected in configure(source, tree, project, *options, env=NO_ARCH, check=False)
 
 
-@pytest.mark.core
 @pytest.mark.parametrize(
     ("wanted", "is_found"),
     [(f"{__version__} EXACT", True), ("0.0...<99", True), ("99", False), ("0.0...<0.1", False)],
@@ -309,16 +316,19 @@ def test_it_is_found_through_the_environment_on_path(source, tree):
 
 
 @pytest.mark.core
-@pytest.mark.slow
-@needs_nvidia
-def test_with_nvidias_compiler(source, tree):
-    cuda = {"HIPBUILD_BACKEND": "cuda"}
-    run("cmake", "-S", TESTS / "packages/cmake_new", "-B", tree / "new", FOUND, env=cuda)
-    build_later(tree / "new")
-    assert ".nv_fatbin" in run("readelf", "--sections", tree / "new/app").stdout
-    assert not (tree / "new/_hipbuild").exists()
+@pytest.mark.distribution
+def test_with_nvidias_compiler(source, tmp_path):
+    home = Path(pytest.importorskip("nvidia.cu13").__path__[0])
+    # NVIDIA's wheels have neither lib64 nor a plain libcudart.so.
+    env = {"CUDA_HOME": home, "LIBRARY_PATH": home / "lib"}
+    options = ["-DHIPBUILD_BACKEND=cuda", f"-DCUDA_CUDART={home}/lib/libcudart.so.13"]
+    tree = tmp_path / "nvidia"
+    run("cmake", "-S", TESTS / "packages/cmake_new", "-B", tree, FOUND, *options, env=env)
+    run("cmake", "--build", tree, "--target", "app", env=env)
+    assert ".nv_fatbin" in run("readelf", "--sections", tree / "app").stdout
+    assert not (tree / "_hipbuild").exists()
 
     project = "project(p CUDA)\nfind_package(HipBuild)"
-    option = f"-DCMAKE_CUDA_COMPILER={find_nvcc()}"
-    messages = configure(source, tree / "late", project, option, check=False)
-    assert f"already enabled with {find_nvcc()}" in messages
+    option = f"-DCMAKE_CUDA_COMPILER={home}/bin/nvcc"
+    messages = configure(source, tmp_path / "late", project, option, env=env, check=False)
+    assert f"already enabled with {home}/bin/nvcc" in messages
