@@ -25,23 +25,35 @@ _TAGS = b"Wheel-Version: 1.0\nGenerator: hipbuild\nRoot-Is-Purelib: true\nTag: p
 
 
 def environment(cache: Cache, version: str, command: Sequence[str]) -> dict[str, str]:
-    """Return variables that make pip and uv take `hipbuild` to mean this copy, never an index's."""
+    """Return variables that make pip and uv take `hipbuild` to mean this copy."""
     folder = cache.entry("wheels", version)
     wheel = folder / f"hipbuild-{__version__}-py3-none-any.whl"
     if not zipfile.is_zipfile(wheel):
         _pack(wheel)
     constraint = folder / "constraint.txt"
     files.update(constraint, f"hipbuild @ {wheel.as_uri()}\n".encode())
-    before = {"PIP_CONSTRAINT": _pip_setting("constraint"), "UV_BUILD_CONSTRAINT": ""}
-    # Before 26.2, pip applies plain constraints to build requirements too. It refuses build
-    # constraints together with --no-build-isolation.
-    is_new = any(Version(p.version) >= Version("26.2") for p in metadata.distributions(name="pip"))
-    if is_new and "--no-build-isolation" not in command:
-        before["PIP_BUILD_CONSTRAINT"] = _pip_setting("build-constraint")
-    return {
-        name: f"{os.environ.get(name) or configured} {constraint.as_uri()}".strip()
-        for name, configured in before.items()
+    added = {
+        "PIP_FIND_LINKS": (_pip_setting("find-links"), folder),
+        "PIP_CONSTRAINT": (_pip_setting("constraint"), constraint),
+        "UV_BUILD_CONSTRAINT": ("", constraint),
     }
+    if _takes_build_constraints(command):
+        added["PIP_BUILD_CONSTRAINT"] = _pip_setting("build-constraint"), constraint
+    return {
+        name: f"{os.environ.get(name) or configured} {path.as_uri()}".strip()
+        for name, (configured, path) in added.items()
+    }
+
+
+def _takes_build_constraints(command: Sequence[str]) -> bool:
+    """From 26.2, pip needs these for build requirements, but refuses them if it is not isolating.
+
+    What a script will ask of pip is not known, so there the wheel is only offered as a link.
+    """
+    is_pip = any(os.path.basename(word).startswith("pip") for word in command[:3])
+    is_new = any(Version(p.version) >= Version("26.2") for p in metadata.distributions(name="pip"))
+    isolates = "--no-build-isolation" not in command and "PIP_NO_BUILD_ISOLATION" not in os.environ
+    return is_pip and is_new and isolates
 
 
 def _pip_setting(key: str) -> str:

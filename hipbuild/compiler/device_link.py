@@ -18,6 +18,7 @@ from hipbuild.compiler import flags
 from hipbuild.compiler.archives import Object, read_objects
 from hipbuild.errors import HipBuildError, say
 from hipbuild.nvcc.request import Request
+from hipbuild.rocm import hipcc
 from hipbuild.toolkit.standin import Toolkit
 
 _BITCODE_SECTION = re.compile(r"__CLANG_OFFLOAD_BUNDLE__hip.*?-(gfx.*)")
@@ -85,7 +86,7 @@ def _generate(
     ]
     if request.verbose:
         say(f"+ {shlex.join(command)}")
-    process.call(command, cwd=scratch, env={**os.environ, "TMPDIR": str(scratch)})
+    process.call(command, cwd=scratch, env={**hipcc.environment(), "TMPDIR": str(scratch)})
     # The host halves of the inputs come first.
     return read_objects(str(scratch / "linked.a"))[-1].data
 

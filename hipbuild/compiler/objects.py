@@ -90,6 +90,9 @@ def _run(
         header = pch.obtain(unit, shadow, scratch) if may_precompile else None
         prelude = [header.header] if header and not unit.by_clang else None
         command = [*unit.command(prelude=prelude), *shadow, *action, "-o", output]
+        if "-E" in action and unit.by_clang:
+            # clang will not write the text of several passes to one file.
+            command[command.index("-E")] = "-c"
         steps = passes.plan([*launcher, *command], unit.by_clang and not launcher, scratch)
         if "-E" in action and unit.by_clang:
             steps = _preprocessing(steps, Path(output))
@@ -126,7 +129,7 @@ def _blames_precompiled_header(outcome: passes.Outcome) -> bool:
 def _preprocessing(steps: list[passes.Step], output: Path) -> list[passes.Step]:
     """Keep one pass of each kind, in place of a bundle of the text for every target."""
     sides = {step.name == passes.HOST: step for step in reversed(steps) if step.name}
-    return [step.doing([], output) for step in sides.values()]
+    return [step.doing(["-E"], output) for step in sides.values()]
 
 
 def _outside_cache(unit: Unit, paths: Sequence[str]) -> list[str]:

@@ -18,6 +18,7 @@ from typing import NamedTuple
 from hipbuild import files, process
 from hipbuild.compiler import portable
 from hipbuild.errors import ToolFailed, diagnostic, say
+from hipbuild.rocm import hipcc
 from hipbuild.toolkit.libraries import missing_header
 from hipbuild.toolkit.standin import Toolkit
 
@@ -77,7 +78,7 @@ def plan(command: Sequence[str], by_clang: bool, scratch: Path) -> list[Step]:
     colour = ["-fdiagnostics-color"] if sys.stderr.isatty() else []
     if not by_clang:
         return [Step(HOST, [*command, *colour])]
-    environment = {**os.environ, "TMPDIR": str(scratch)}
+    environment = {**hipcc.environment(), "TMPDIR": str(scratch)}
     status, listing = process.capture([*command, *colour, "-###"], env=environment)
     errors = re.findall(r"^\S+ .*error: .*\n", listing, re.MULTILINE)
     Outcome(status or bool(errors), "".join(errors)).report(command[-1])

@@ -118,6 +118,8 @@ class Unit:
             self.toolkit.digest,
             [portable.spelling(word, self._places) for word in words],
             [file.digest for file in self.closure.files.values()],
+            # ccache checks the headers in these by absolute path, so they must be the same folders.
+            [os.path.abspath(folder) for folder in self._library_folders()],
             self.compiler_identity,
         )
 
@@ -130,6 +132,15 @@ class Unit:
         if any(option.endswith("=native") for option in self.options):
             identity.append(re.findall(r"^(?:flags|Features).*", _cpu_info(), re.MULTILINE)[:1])
         return tuple(identity)
+
+    def _library_folders(self) -> list[str]:
+        foreign = (folder.path for folder in self.closure.search.folders if folder.foreign)
+        return [
+            path
+            for path in foreign
+            if not files.is_under(path, self.toolkit.settings.cache_dir)
+            and not files.is_under(path, str(self.toolkit.root))
+        ]
 
     def portable_output(self, output: str) -> str:
         return portable.spelling(output, self._places)
@@ -164,7 +175,11 @@ class Unit:
         ]
 
     def _search_path(self) -> SearchPath:
-        ours = (str(self.toolkit.include), str(self.toolkit.rocm.include))
+        toolkit = self.toolkit
+        ours = (
+            str(toolkit.include),
+            *([] if toolkit.rocm.is_system else [str(toolkit.rocm.include)]),
+        )
 
         def of(option: str, variable: str = "") -> list[Folder]:
             paths = [path for kind, path in self.folders if kind == option]

@@ -59,17 +59,19 @@ def interrogate(rocm: Installation, archs: Sequence[str], cache: Cache) -> Compi
     return compiler
 
 
+def environment() -> dict[str, str]:
+    """Return the environment for hipcc and clang, less what would lead them to another ROCm."""
+    kept = {k: v for k, v in os.environ.items() if k not in ("ROCM_PATH", "HIP_PATH")}
+    # hipcc turns into nvcc when it finds one on PATH, and ours is there.
+    return {**kept, "HIP_PLATFORM": "amd"}
+
+
 def _ask(rocm: Installation, archs: Sequence[str]) -> Compiler:
     offload = [f"--offload-arch={arch}" for arch in archs]
-    environment = {
-        **{k: v for k, v in os.environ.items() if k not in ("ROCM_PATH", "HIP_PATH")},
-        # hipcc turns into nvcc when it finds one on PATH, and ours is there.
-        "HIP_PLATFORM": "amd",
-        "HIPCC_VERBOSE": "1",
-    }
+    verbose = {**environment(), "HIPCC_VERBOSE": "1"}
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "probe.hip").touch()
-        _, output = process.capture([rocm.hipcc, *offload, *_PROBE], cwd=folder, env=environment)
+        _, output = process.capture([rocm.hipcc, *offload, *_PROBE], cwd=folder, env=verbose)
     _check_targets(rocm, archs, output)
     command = re.search(r"^hipcc-cmd: (.*)", output, re.MULTILINE)
     banner = re.search(r"^.*clang version.*", output, re.MULTILINE)

@@ -59,6 +59,7 @@ def edit(path, old, new):
 
 def other_name_table(folder):
     copy = shutil.copytree(PACKAGE, folder / "hipbuild")
+    shutil.copytree(hipbuild.cmake_dir(), folder / "cmake")
     with (copy / "translate/macros.py").open("a") as table:
         table.write('RENAMES[b"cudaMemcpyHostToDevice"] = b"hipMemcpyDefault"\n')
 
@@ -194,3 +195,9 @@ def test_a_second_machine_compiles_nothing(tmp_path):
         finally:
             server.terminate()
     assert machine("while the store is down") == (1, code)
+
+
+def test_a_library_in_the_project_is_not_taken_from_another_copy(tmp_path):
+    one = write(tmp_path / "one", FILES)
+    two = write(tmp_path / "two", {**FILES, "library/inner.h": "#define LIBRARY 2\n"})
+    assert compile_(one)[1] != compile_(two)[1]
