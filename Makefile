@@ -1,0 +1,65 @@
+PYTHON ?= python3
+VENV ?= .venv
+# Runs a command with ROCm 7 and a stand-in for ROCm PyTorch. Needs root.
+ROCM7 = PATH="$$PWD/.venv-rocm7/bin:$$PATH" tests/tools/with-rocm7
+PYTEST = -m pytest --numprocesses=auto --dist=worksteal $(PYTEST_FLAGS)
+SELECT ?= not slow
+
+.PHONY: demo test test-rocm7 test-slow lint fuzz docs cases corpus bench toolchain clean
+
+demo: $(VENV)/ready
+	$(VENV)/bin/python tools/demo.py
+
+test: $(VENV)/ready-for-tests
+	PATH="$(abspath $(VENV))/bin:$$PATH" $(VENV)/bin/python $(PYTEST) -m "$(SELECT)"
+
+test-rocm7: .venv-rocm7/ready
+	$(ROCM7) python $(PYTEST) -m "not distribution and ($(SELECT))"
+
+test-slow:
+	$(MAKE) test-rocm7 SELECT=slow
+
+lint: $(VENV)/ready-for-tests
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy --strict hipbuild
+
+fuzz: $(VENV)/ready-for-tests
+	HYPOTHESIS_PROFILE=long $(VENV)/bin/python $(PYTEST) -m hypothesis tests/unit
+	$(VENV)/bin/python -m benchmarks linearity
+
+docs: $(VENV)/ready
+	$(VENV)/bin/python tools/generate_reference.py
+
+cases: .venv-rocm7/ready
+	$(ROCM7) tests/tools/run-cases
+
+corpus: .venv-rocm7/ready
+	$(ROCM7) tests/tools/build-corpus $(PACKAGES)
+
+bench: .venv-rocm7/ready
+	$(ROCM7) python -m benchmarks $(ONLY)
+
+toolchain:
+	@PYTHON="$(PYTHON)" tools/install-toolchain
+
+$(VENV)/ready: pyproject.toml | toolchain
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/ready-for-tests: $(VENV)/ready
+	$(VENV)/bin/python -m pip install --quiet --editable ".[test,lint,nvidia]"
+	touch $@
+
+.venv-rocm7/ready: pyproject.toml
+	tests/tools/with-rocm7 $(PYTHON) -m venv .venv-rocm7
+	$(ROCM7) python -m pip install --quiet torch==2.13.0+cpu || \
+	  $(ROCM7) python -m pip install --quiet torch==2.13.0+cpu \
+	    --extra-index-url https://download.pytorch.org/whl/cpu
+	$(ROCM7) python -m pip install --quiet --editable ".[test]"
+	$(ROCM7) python tests/tools/rocm-torch-standin >/dev/null
+	touch $@
+
+clean:
+	rm -rf $(VENV) .venv-rocm7

@@ -1,0 +1,1 @@
+"""hipbuild's speed beside its peers. See docs/performance.md."""
