@@ -75,6 +75,12 @@ HIPBUILD_DEVICE_INLINE hipbuild::lane_mask WARP_BALLOT(int predicate, Mask mask)
   return ::__ballot_sync(mask, predicate);
 }
 
+// Its name in translated files, because PyTorch has a WARP_BALLOT too.
+template <class Mask>
+HIPBUILD_DEVICE_INLINE hipbuild::lane_mask hipbuild_WARP_BALLOT(int predicate, Mask mask) {
+  return ::__ballot_sync(mask, predicate);
+}
+
 // hipCUB's ignore the first and the last thread.
 template <int Threads, class T, class Mask>
 HIPBUILD_DEVICE_INLINE T ShuffleUp(T value, int offset, int first_thread, Mask) {
