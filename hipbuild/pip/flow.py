@@ -97,7 +97,7 @@ class _Flow:
             wanted = {f"--{name}" for name in _INDEX_OPTIONS.split()}
             index = ["=".join(option) for option in self.arguments.options if option[0] in wanted]
             return isolation.environment(build, projects, work, index)
-        variables = build.for_installer(self.arguments.words_for("wheel"))
+        variables = build.for_installer([*PIP, *self.arguments.words_for("wheel")])
         return variables | isolation.header_path(build, projects)
 
     def _build(self, name: str, project: Path, cuda_source: Path | None, work: Path) -> Path:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -98,7 +99,18 @@ def _headers(settings: Settings, rocm: Installation) -> dict[str, bytes]:
             # Builds read the version out of the headers as text, so it must be there as a number.
             text = path.read_bytes().replace(b"@CUDA_VERSION@", b"%d" % version)
             headers[str(path.relative_to(_HEADERS))] = text
-    return headers
+    return {name: _with_own_includes(name, text, headers) for name, text in headers.items()}
+
+
+def _with_own_includes(name: str, text: bytes, headers: Container[str]) -> bytes:
+    """Make headers find each other as NVIDIA's do, even if a project has one of the same name."""
+
+    def relative(line: re.Match[bytes]) -> bytes:
+        if line[1].decode() not in headers:
+            return line[0]
+        return b'#include "%s%s"' % (b"../" * name.count("/"), line[1])
+
+    return re.sub(rb"#include <([\w.]+)>", relative, text)
 
 
 def _rocm_headers(rocm: Installation, own: set[str]) -> Iterator[tuple[str, Path]]:

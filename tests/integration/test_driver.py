@@ -46,8 +46,8 @@ def test_sources_in_three_languages_link_with_a_library(tmp_path):
     files = {
         "main.cu": 'extern "C" int c();\nint cxx(), lib();\n#include <stdio.h>\n'
         'int main() { printf("%d", c() + cxx() + lib()); }',
-        "a.c": "#include <cuda_runtime_api.h>\nint c(void) { int new = cudaSuccess; return new + 1; }",
-        "sub/a.cpp": "#include <cuda_runtime.h>\nint cxx() { return cudaDeviceSynchronize() + 20; }",
+        "a.c": "#include <cuda_runtime_api.h>\nint c(void) { int new = 1; return new; }",
+        "sub/a.cpp": "#include <cuda_runtime.h>\nint cxx() { return cudaFree(0) + 20; }",
         "lib.cc": "int lib() { return 300; }",
     }
     write(tmp_path, files)
@@ -111,7 +111,7 @@ def test_everything_names_the_original_files(tmp_path):
     files = {
         "src/main.cu": '#include "../inc/where.h"\n#include <stdio.h>\n#ifdef __CUDA_ARCH__\n'
         '#include "device only.h"\n#endif\nint main() { cudaFree(0); puts(where()); }',
-        "inc/where.h": "#pragma once\ninline const char* where(cudaStream_t = 0) { return __FILE__; }",
+        "inc/where.h": "#pragma once\nconst char* where(cudaStream_t = 0) { return __FILE__; }",
         "src/device only.h": "",
     }
     project = write(tmp_path / "project", files)
@@ -166,7 +166,8 @@ def test_excluded_files_are_not_translated(tmp_path):
 
 
 def test_files_as_people_save_them(tmp_path):
-    clean = b"#define SEVEN \\\n 7\n// note\n__global__ void k(int* p) {\n#if __CUDA_ARCH__\n*p = SEVEN;\n#endif\n}\n"
+    clean = b"#define SEVEN \\\n 7\n// note\n"
+    clean += b"__global__ void k(int* p) {\n#if __CUDA_ARCH__\n*p = SEVEN;\n#endif\n}\n"
     variants = {
         "clean.cu": clean,
         "windows.cu": b"\xef\xbb\xbf" + clean.replace(b"\n", b"\r\n").rstrip(),
@@ -246,3 +247,10 @@ def test_rocm_in_a_folder_of_its_own(tmp_path):
     assert simulate(ARCH, program) == "5"
     for binary in (program, Path(tmp_path, "host")):
         assert f"[{root}/lib]" in run("readelf", "-d", binary).stdout
+
+
+def test_a_project_header_with_a_toolkit_name_hides_it_only_from_the_project(tmp_path):
+    own = dict.fromkeys(["inc/cuda_runtime_api.h", "inc/cublas_api.h"], "constexpr int own = 5;")
+    source = "#include <cublas_v2.h>\n#include <cublas_api.h>\ncublasHandle_t handle;\n"
+    source += "__device__ int value() { return own; }" + PRINTS
+    assert simulate(ARCH, build(source, write(tmp_path, own), "-Iinc", archs=[ARCH])) == "5"

@@ -38,7 +38,8 @@ def test_the_first_match_wins(project):
     write(
         project,
         {
-            "src/m.cu": '#include "a.h"\n#include <b>\n#include "c.inc"\n#include <d.h>\n#include <n.h>'
+            "src/m.cu": '#include "a.h"\n#include <b>\n#include "c.inc"\n'
+            "#include <d.h>\n#include <n.h>"
         },
     )
     found = closure_of("src/m.cu", "one", "rocm", "two").files
