@@ -13,6 +13,7 @@ PROGRAMS = Path(__file__).with_name("dialect")
 @pytest.mark.parametrize(
     "names",
     [
+        pytest.param("checked.cu", marks=pytest.mark.core),
         "functions.cu",
         "layout.cu layout.cpp",
         pytest.param("loose.cu", marks=pytest.mark.core),

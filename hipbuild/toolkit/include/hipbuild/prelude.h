@@ -4,6 +4,7 @@
 // Each header builds on those before it.
 // clang-format off
 #include <hipbuild/compiler.h>
+#include <hipbuild/dialect/library_errors.h>
 #include <cuda_runtime.h>
 // clang-format on
 
