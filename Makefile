@@ -30,6 +30,7 @@ fuzz: $(VENV)/ready-for-tests
 
 docs: $(VENV)/ready
 	$(VENV)/bin/python tools/generate_reference.py
+	$(VENV)/bin/python tools/generate_ptx_docs.py
 
 cases: .venv-rocm7/ready
 	$(ROCM7) tests/tools/run-cases

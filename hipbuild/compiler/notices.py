@@ -18,6 +18,12 @@ from hipbuild.translate.rules import Finding
 if TYPE_CHECKING:
     from hipbuild.compiler.unit import Unit
 
+# Outside setuptools each file is judged alone, since nothing says which are linked together.
+_TWO_MODES = (
+    "this build has files in both warp modes, which disagree on the width of a warp",
+    "If they share device code or launch sizes, set HIPBUILD_WARP to cuda or native.",
+)
+
 
 def choose_warp(toolkit: Toolkit, units: Sequence[Unit], subject: str) -> str:
     """Return the warp mode for files that are linked together, and say why it was chosen."""
@@ -29,7 +35,12 @@ def choose_warp(toolkit: Toolkit, units: Sequence[Unit], subject: str) -> str:
     if reason:
         lanes = "32 lanes" if mode == "cuda" else "the hardware's width"
         note = f"{subject} uses the warp mode {mode} ({lanes}), because {reason}"
-        journal.say_once(diagnostic("", "note", note), topic=reason)
+        is_alone = [unit.source.path for unit in units] == [subject]
+        journal.say_once(
+            diagnostic("", "note", note), topic=f"warp {mode}" if is_alone else subject
+        )
+        if is_alone and journal.has_said("warp cuda") and journal.has_said("warp native"):
+            journal.say_once(diagnostic("", "warning", *_TWO_MODES))
     if mixture:
         from hipbuild.translate import relevance
 

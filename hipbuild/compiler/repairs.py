@@ -47,7 +47,7 @@ class _Sources:
         if path not in self.read:
             self.read[path] = Source(self._files[path].text or Path(path).read_bytes())
         source = self.read[path]
-        offset = sum(map(len, source.text.splitlines(keepends=True)[: line - 1])) + column - 1
+        offset = source.offset(line, column)
         token = next(source.after(offset), None)
         return Place(source, token) if token and token.start == offset else None
 

@@ -135,6 +135,10 @@ class Source:
         line = bisect.bisect(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
 
+    def offset(self, line: int, column: int) -> int:
+        """Return the inverse of `position`."""
+        return self._line_starts[min(line, len(self._line_starts)) - 1] + column - 1
+
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer(b"\n", self.text))]

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
 
 from hipbuild.errors import did_you_mean
 from hipbuild.settings import Settings
@@ -73,7 +72,7 @@ class Context:
         seen = set()
         for found in sorted(findings, key=lambda finding: (finding.line, finding.column)):
             kind = KINDS[found.code]
-            start = self._line_starts[min(found.line, len(self._line_starts)) - 1]
+            start = self.source.offset(found.line, 1)
             offset = start + found.column - 1
             state = self.state(offset, kind.on_device)
             is_size = found.code == "shared-memory"
@@ -92,10 +91,6 @@ class Context:
             # Characters, not bytes, so that the column is the same in any encoding.
             before = self.source.text[start:offset].decode("utf-8-sig", errors="replace")
             yield severity, finding._replace(column=len(before) + 1)
-
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer(b"\n", self.source.text))]
 
 
 def locate_mixture(

@@ -48,7 +48,7 @@ def python(tmp_path):
 def test_install_builds_from_source_and_replaces_a_published_wheel(index, python, tmp_path):
     run(python, "-m", "pip", "install", *index, "handwritten")
     result = run(python, "-m", "hipbuild", "pip", "install", *index, "handwritten==1.0")
-    assert simulate(ARCH, python, "-c", SHOW).split() == ["42", "./answer.cu"]
+    assert simulate(ARCH, python, "-c", SHOW).split() == ["42", "answer.cu"]
     assert "answer.cu uses the warp mode cuda" in result.stderr
     (module,) = tmp_path.glob("env/lib/*/site-packages/handwritten*.so")
     assert "toolkits" not in run("readelf", "-d", module).stdout

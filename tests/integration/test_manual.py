@@ -1,0 +1,76 @@
+"""The manual's examples, run as they are written."""
+
+import os
+import re
+import sys
+
+import pytest
+from support import ARCH, REPOSITORY, device_code, run, simulate, write
+
+import hipbuild
+
+FILES = {
+    "kernel.cu": """
+        __global__ void square(int* p) { *p *= *p; }
+        int squared(int value) {
+          int* device;
+          cudaMalloc(&device, sizeof value);
+          cudaMemcpy(device, &value, sizeof value, cudaMemcpyHostToDevice);
+          square<<<1, 1>>>(device);
+          cudaMemcpy(&value, device, sizeof value, cudaMemcpyDeviceToHost);
+          return value;
+        }""",
+    "module.cpp": """
+        #include <Python.h>
+        int squared(int);
+        static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "saxpy", nullptr, 0};
+        PyMODINIT_FUNC PyInit_saxpy() {
+          PyObject* module = PyModule_Create(&definition);
+          PyModule_AddIntConstant(module, "answer", squared(7));
+          return module;
+        }""",
+}
+
+
+def examples(page, language):
+    found = re.findall(rf"```{language}\n(.*?)```", (REPOSITORY / page).read_text(), re.DOTALL)
+    assert found
+    return found
+
+
+def shell(script, folder, **env):
+    path = f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}"
+    return run("sh", "-ec", script, cwd=folder, env={"PATH": path, **env}).stdout
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/setuptools.md"])
+def test_setup_py(page, tmp_path):
+    (pyproject,) = examples("docs/setuptools.md", "toml")
+    write(tmp_path, {**FILES, "setup.py": examples(page, "python")[0], "pyproject.toml": pyproject})
+    shell("python setup.py build_ext --inplace", tmp_path)
+    code = "import saxpy; print(saxpy.answer)"
+    assert simulate(ARCH, sys.executable, "-c", code, cwd=tmp_path) == "49\n"
+
+
+def test_cmake(tmp_path):
+    write(tmp_path, {**FILES, "CMakeLists.txt": examples("README.md", "cmake")[0]})
+    run("cmake", "-B", "build", f"-DHipBuild_DIR={hipbuild.cmake_dir()}", cwd=tmp_path)
+    run("cmake", "--build", "build", cwd=tmp_path)
+    assert list(device_code(tmp_path / "build/libsaxpy.so")) == [ARCH]
+
+
+def test_installing(tmp_path):
+    with_pip, with_run = examples("docs/installing.md", "sh")
+    assert f"libkernel.so: {ARCH}, 1 kernel" in shell(with_run, write(tmp_path, FILES))
+    write(tmp_path / "project", {**FILES, "setup.py": examples("README.md", "python")[0]})
+    # pip reads the second variable the wrong way round.
+    shell(with_pip, tmp_path, PIP_TARGET=tmp_path / "site", PIP_NO_BUILD_ISOLATION="0")
+    assert list(tmp_path.glob("site/saxpy*.so"))
+    assert ": gfx1100, 1 kernel" in shell("hipbuild inspect wheels/*.whl", tmp_path)
+
+
+def test_migrating(tmp_path):
+    (commands,) = examples("docs/migrating.md", "sh")
+    assert "+          hipMalloc(" in shell(commands, write(tmp_path, FILES))
+    assert "hipMalloc(" in (tmp_path / "converted/kernel.cu").read_text()
+    run(sys.executable, "-c", *examples("docs/migrating.md", "python"))
