@@ -48,7 +48,7 @@ def patch() -> None:
         def cuda(self) -> Any:
             # A script that knows ROCm takes a CUDA version to mean that this torch is NVIDIA's.
             caller = sys._getframe(1)
-            source = "".join(linecache.getlines(caller.f_code.co_filename))
+            source = "".join(linecache.getlines(caller.f_globals.get("__file__", "")))
             is_told = _is_project(caller) and source and not _KNOWS_ROCM.search(source)
             return chosen.cuda_version if is_told else None
 
