@@ -20,7 +20,7 @@ from setuptools import setup
 from hipbuild import BuildExtension, CUDAExtension
 from hipbuild.setuptools import ninja
 ninja.process = type("Idle", (), {"call": lambda *arguments, **options: None})
-module = CUDAExtension("m", glob.glob("*.cu"))
+module = CUDAExtension("m", glob.glob("*.cu"), include_dirs=["."])
 setup(name="m", ext_modules=[module], cmdclass={"build_ext": BuildExtension})
 print("peak", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
 """

@@ -52,8 +52,8 @@ def _nvcc() -> Iterator[str]:
     public = [option for option in OPTIONS if not option.long.startswith("hipbuild-")]
     yield "\n## nvcc's options\n"
     yield _filled(
-        "The stand-in nvcc takes each in its long and short spelling. Options of gcc and clang that "
-        "start with `-f`, `-m`, `-g` or `-W` are passed on, and any other is an error."
+        "The stand-in nvcc takes each in its long and short spelling. Options of gcc and clang "
+        "that start with `-f`, `-m`, `-g` or `-W` are passed on, and any other is an error."
     )
     translated = ", ".join(_name(option) for option in public if option.field)
     yield "\n" + _filled(f"**Translated:** {translated}.")

@@ -84,7 +84,7 @@ def library(toolkit: Toolkit, name: str) -> list[str]:
 
 
 def is_cuda_folder(folder: str) -> bool:
-    """Whether a folder holds the libraries of a stand-in, or of NVIDIA's toolkit and nothing else."""
+    """Whether a folder holds only the libraries of a stand-in or of NVIDIA's toolkit."""
     root = os.path.dirname(os.path.normpath(folder).removesuffix("/stubs"))
     is_nvidia = os.path.isdir(os.path.join(root, "nvvm")) and "cuda" in os.path.basename(root)
     return os.path.isdir(folder) and (is_nvidia or os.path.exists(os.path.join(root, MANIFEST)))

@@ -37,7 +37,9 @@ class Unit:
         for name in request.pre_includes:
             self.closure.add_pre_include(name)
         self.closure.add_source(source.path)
-        self.overrides = self.closure.search.overrides(toolkit.compiler.system_folders)
+        self.overrides = self.closure.search.overrides(
+            toolkit.compiler.system_folders, self.closure.store
+        )
         self.closure.add_missed(self.overrides)
         self.by_clang = source.has_device_code or (
             source.language == "c++"

@@ -9,10 +9,12 @@ import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from hipbuild import process
+from hipbuild import files, process, settings
+from hipbuild.cache import Cache
 from hipbuild.errors import HipBuildError
 
 PIP = (sys.executable, "-m", "pip")
@@ -115,11 +117,16 @@ def _parser(command: str) -> _Parser:
 @cache
 def _options_of(command: str) -> dict[str, tuple[str, bool]]:
     """Ask the installed pip, whose options change from one release to the next."""
-    plain = {**os.environ, "NO_COLOR": "1", "COLUMNS": "200"}
-    status, text = process.capture([*PIP, command, "--help"], env=plain)
-    if status:
-        raise HipBuildError(
-            f"pip does not run in {sys.executable}: {text.strip()}",
-            "Install it with `python -m ensurepip`, or use `hipbuild run -- uv pip install ...`.",
-        )
+    store = Cache.open(settings.load())
+    name = files.digest(command, [pip.version for pip in metadata.distributions(name="pip")])
+    text = store.load("pip-help", name)
+    if not text:
+        plain = {**os.environ, "NO_COLOR": "1", "COLUMNS": "200"}
+        status, text = process.capture([*PIP, command, "--help"], env=plain)
+        if status:
+            raise HipBuildError(
+                f"pip does not run in {sys.executable}: {text.strip()}",
+                "Install it with `python -m ensurepip`, or use `hipbuild run -- uv pip install`.",
+            )
+        store.save("pip-help", name, text)
     return {name: (short, bool(value)) for short, name, value in _HELP_LINE.findall(text)}

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from hipbuild import files
+from hipbuild.shadow.store import Store
 from hipbuild.translate.includes import Include
 
 # Searched last. They mix ROCm's and the C library's headers with CUDA code that users installed.
@@ -72,27 +73,17 @@ class SearchPath:
         given = self.folders[: self._first_default]
         return [folder.path for folder in given if not folder.foreign]
 
-    def overrides(self, system_folders: Iterable[str]) -> list[str]:
+    def overrides(self, system_folders: Iterable[str], store: Store) -> list[str]:
         """List the project's files that would be found in place of a system header.
 
         System headers are not scanned, so this is how a new file that hides one is noticed.
         """
-        others = [*system_folders, *(folder.path for folder in self.folders if folder.foreign)]
+        others = (*system_folders, *(folder.path for folder in self.folders if folder.foreign))
         found: list[str] = []
         for folder in self.own_folders():
             if not any(files.is_under(folder, default) for default in _DEFAULT_FOLDERS):
-                found += _in_both(folder, others)
+                found += store.files_in_both(folder, others)
         return found
-
-
-def _in_both(folder: str, others: list[str]) -> list[str]:
-    found = []
-    for name in sorted(os.listdir(folder)) if os.access(f"{folder}/.", os.R_OK) else ():
-        twins = [twin for other in others if os.path.exists(twin := os.path.join(other, name))]
-        if twins:
-            path = os.path.join(folder, name)
-            found += _in_both(path, twins) if os.path.isdir(path) else [path]
-    return found
 
 
 def is_foreign(folder: str) -> bool:

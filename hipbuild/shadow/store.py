@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import os
-from functools import cached_property
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from hipbuild import files
@@ -36,6 +37,7 @@ class Store:
         self._version = version
         self._seen: dict[str, Translated] = {}
         self._stamps: dict[str, list[int]] = {}
+        self.files_in_both = functools.cache(_in_both)
 
     def get(self, path: str) -> Translated:
         if path not in self._seen:
@@ -68,8 +70,19 @@ class Store:
             digest, record[0], includes, list(map(Finding._make, record[2])), record[3]
         )
 
-    @cached_property
+    @functools.cached_property
     def _translator(self) -> Translator:
         from hipbuild.translate.engine import Translator
 
         return Translator.for_build(self._settings)
+
+
+def _in_both(folder: str, others: Sequence[str]) -> list[str]:
+    """List the files in a folder that have a namesake in one of the others."""
+    found = []
+    for name in sorted(os.listdir(folder)) if os.access(f"{folder}/.", os.R_OK) else ():
+        twins = [twin for other in others if os.path.exists(twin := os.path.join(other, name))]
+        if twins:
+            path = os.path.join(folder, name)
+            found += _in_both(path, twins) if os.path.isdir(path) else [path]
+    return found

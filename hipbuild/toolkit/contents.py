@@ -40,9 +40,9 @@ def contents(
     versions = {"cuda": described, "cuda_cudart": described, "cuda_nvcc": described}
     headers = _headers(settings, rocm)
     return {
-        "bin/nvcc": _program("nvcc", digest, *runner),
-        "bin/nvidia-smi": _program("nvidia-smi", digest, *runner),
-        "bin/host-launcher": _program("host-launcher", digest, *runner, first=_UNLESS_TOOLKIT),
+        "bin/nvcc": _program("nvcc", digest, runner),
+        "bin/nvidia-smi": _program("nvidia-smi", digest, runner),
+        "bin/host-launcher": _program("host-launcher", digest, runner, first=_UNLESS_TOOLKIT),
         "version.json": json.dumps(versions, indent=3).encode(),
         "version.txt": f"CUDA Version {version}.0\n".encode(),
         "nvvm/libdevice/README": b"CMake takes this folder as the mark of a CUDA toolkit.\n",
@@ -56,7 +56,8 @@ def contents(
     }
 
 
-def _program(name: str, digest: str, python: str, import_path: str, first: str = "") -> Program:
+def _program(name: str, digest: str, runner: list[str], first: str = "") -> Program:
+    python, import_path = runner
     # Isolated and without site-packages: faster to start, and deaf to a build's PYTHONPATH.
     code = "import sys; sys.path.append(sys.argv.pop(1)); import hipbuild.driver as d; d.main()"
     command = shlex.join([python, "-I", "-S", "-c", code, import_path, name])

@@ -77,7 +77,9 @@ class Source:
     def __init__(self, text: bytes) -> None:
         self.text = text
         visible = b"   " + text[3:] if text.startswith(_BOM) else text
-        self.code = _COMMENT_OR_LITERAL.sub(_blank, visible)
+        # To a compiler, a carriage return alone ends a line too.
+        self._visible = re.sub(rb"\r(?!\n)", b"\n", visible)
+        self.code = _COMMENT_OR_LITERAL.sub(_blank, self._visible)
 
     def find(self, names: Container[bytes]) -> Iterator[Token]:
         """Yield, in order, each identifier in the code that is one of `names`."""
@@ -141,7 +143,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer(b"\n", self.text))]
+        return [0, *(match.end() for match in re.finditer(b"\n", self._visible))]
 
     @cached_property
     def _reversed(self) -> bytes:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hipbuild.translate.lexer import Source, Token
 
-_LINE_BREAK = re.compile(rb"(?:\\[ \t]*)?\r?\n")
+_LINE_BREAK = re.compile(rb"(?:\\[ \t]*)?(?:\r\n?|\n)")
 
 
 class Edit(NamedTuple):

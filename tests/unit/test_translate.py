@@ -31,6 +31,10 @@ def built(text):
         (r'"\\"; cudaFree(p);', r'"\\"; hipFree(p);'),
         ('DIR"(" cudaFree(p);', 'DIR"(" hipFree(p);'),
         ("#error don't\ncudaFree(p);", "#error don't\nhipFree(p);"),
+        (
+            "// old Mac\r#include <cuda.h>\rcudaFree",
+            "// old Mac\r#include <hip/hip_runtime.h>\rhipFree",
+        ),
         ("/***/cudaFree/**/(p)", "/***/hipFree/**/(p)"),
         ("\ufeffcudaFree(p);\r\n", "\ufeffhipFree(p);\r\n"),
         ("k << <1, (8 >> 1) >> > (p);", "k <<< 1, (8 >> 1) >>>  (p);"),
