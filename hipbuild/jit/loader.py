@@ -209,7 +209,14 @@ def _words(argument: str, flags: Flags) -> list[str]:
     """Split flags as torch's builder does by way of a shell, as in "-Xcompiler -fopenmp"."""
     if isinstance(flags, str):
         raise HipBuildError(f"{argument} must be a list of options", f"Write {flags.split()!r}.")
-    return [word for flag in flags or () for word in re.split(r"\s+(?=-)", str(flag).strip())]
+    words = []
+    for flag in map(str, flags or ()):
+        is_path = os.path.exists(re.sub(r"^-[IL]", "", flag))
+        try:
+            words += [flag] if is_path else shlex.split(flag)
+        except ValueError as error:
+            raise HipBuildError(f"cannot read {flag!r} in {argument}: {error}") from None
+    return words
 
 
 def _linked_files(flags: Sequence[str]) -> list[str]:

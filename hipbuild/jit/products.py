@@ -50,7 +50,9 @@ class Maker(NamedTuple):
     def _obtain(self, edge: Edge) -> Path:
         programs = filter(None, map(shutil.which, edge.command[:1]))
         key = files.digest(
-            (list(edge.command), edge.stamp, os.getcwd()),
+            # Relative paths are resolved again whenever the inputs are checked.
+            [word for word in edge.command if not word.startswith("-fdebug-prefix-map=")],
+            edge.stamp,
             [portable.program_digest(self.cache, program) for program in programs],
             [os.environ.get(name) for name in portable.COMPILER_VARIABLES],
         )

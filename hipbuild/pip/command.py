@@ -10,39 +10,49 @@ from pathlib import Path
 
 from hipbuild import process
 from hipbuild.pip import isolation, source
-from hipbuild.run import Build, building
+from hipbuild.run import building
 from hipbuild.settings import Settings
 from hipbuild.toolkit import build_trees
 
-_INSTALLER = re.compile(r"pip[\d.]*|uv|pyproject-build|build")
-_NO_ISOLATION = ("--no-build-isolation", "--no-isolation", "-n")
+_INSTALLER = re.compile(r"pip[\d.]*|uv")
+_BUILD_FRONT_ENDS = ("-m build", "pyproject-build")
+_NO_ISOLATION = {"--no-build-isolation", "--no-isolation", "-n"}
 
 
 def run(command: Sequence[str], settings: Settings) -> None:
+    projects = _torch_projects(command)
+    if projects:
+        settings = isolation.with_backend(settings, projects[0])
+    program = _program(command)
+    is_front_end = program in _BUILD_FRONT_ENDS
+    isolates = is_front_end or _INSTALLER.fullmatch(program.removeprefix("-m "))
     with building(settings) as build, tempfile.TemporaryDirectory(prefix="pip-work-") as work:
         if build.toolkit:
             build_trees.retarget(build.toolkit, command)
+        if projects and isolates and _NO_ISOLATION.isdisjoint(command):
+            variables = isolation.environment(build, projects, Path(work), index_options=[])
+            # Unlike pip and uv, this tool has no variable for it.
+            command = [*command, "--no-isolation"] if is_front_end else command
+        else:
+            variables = build.for_installer(command) | isolation.header_path(build, projects)
+            if build.toolkit and isolation.installed_torch():
+                _forbid_fetching_torch(variables, Path(work))
         # Open files are passed on for the sake of make's job server.
-        process.call(command, env=_environment(build, command, Path(work)), close_fds=False)
+        process.call(command, env=variables, close_fds=False)
 
 
-def _environment(build: Build, command: Sequence[str], work: Path) -> dict[str, str]:
-    variables = build.for_installer(command)
+def _torch_projects(command: Sequence[str]) -> list[Path]:
+    """Return those among the folders that a command names, or else the current one."""
     if not isolation.installed_torch():
-        return variables
-    is_installer = _INSTALLER.fullmatch(_program(command))
+        return []
     named = [folder for word in command[1:] if (folder := _folder(word))]
-    implied = [] if named or _program(command).startswith("pip") else [Path.cwd()]
-    projects = list(filter(isolation.uses_torch, dict.fromkeys([*named, *implied])))
-    if projects and is_installer and not any(word in _NO_ISOLATION for word in command):
-        return isolation.environment(build, projects, work, index_options=[])
-    if build.toolkit:
-        _forbid_fetching_torch(variables, work)
-    return variables | isolation.header_path(build, projects)
+    is_pip = any(re.fullmatch(r"pip[\d.]*", os.path.basename(word)) for word in command[:3])
+    folders = named if named or is_pip else [Path.cwd()]
+    return list(filter(isolation.uses_torch, dict.fromkeys(folders)))
 
 
 def _program(command: Sequence[str]) -> str:
-    return command[2] if command[1:2] == ["-m"] and command[2:] else os.path.basename(command[0])
+    return " ".join(command[1:3]) if "-m" in command[1:2] else os.path.basename(command[0])
 
 
 def _folder(word: str) -> Path | None:

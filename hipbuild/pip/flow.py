@@ -86,10 +86,13 @@ class _Flow:
             process.call([*command, "--force-reinstall", "--no-deps", *stale])
         for text, (project, work) in self._editable.items():
             words = ["install", *self.arguments.words_for("install"), f"--editable={text}"]
-            with building(settings.load(self._given, project)) as build:
+            with building(self._settings(project)) as build:
                 if build.toolkit:
                     build_trees.retarget(build.toolkit, [str(project)])
                 process.call([*PIP, *words], env=self._environment(build, project, work))
+
+    def _settings(self, project: Path) -> settings.Settings:
+        return isolation.with_backend(settings.load(self._given, project), project)
 
     def _environment(self, build: Build, project: Path, work: Path) -> dict[str, str]:
         projects = [project] if isolation.uses_torch(project) else []
@@ -101,7 +104,7 @@ class _Flow:
         return variables | isolation.header_path(build, projects)
 
     def _build(self, name: str, project: Path, cuda_source: Path | None, work: Path) -> Path:
-        chosen = settings.load(self._given, project)
+        chosen = self._settings(project)
         # pip keeps no wheel that it builds from a folder, and reuses none for one.
         options = self.arguments.words_for("wheel", without=["--wheel-dir"])
         command = [*PIP, "wheel", *options, "--no-deps", f"--wheel-dir={work}/wheel", str(project)]

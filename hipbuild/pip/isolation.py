@@ -5,6 +5,7 @@ An isolated build would fetch torch for CUDA, or have no torch at all.
 
 from __future__ import annotations
 
+import dataclasses
 import importlib.util
 import json
 import os
@@ -44,6 +45,15 @@ def uses_torch(project: Path) -> bool:
     paths = filter(Path.is_file, (project / name for name in _BUILD_FILES))
     mentioned = any(re.search(rb"(?i)\btorch(\b|_dir)", path.read_bytes()) for path in paths)
     return mentioned and installed_torch() is not None
+
+
+def with_backend(chosen: settings.Settings, project: Path) -> settings.Settings:
+    """Let torch for CUDA choose NVIDIA's toolkit, unless the settings speak of AMD."""
+    include = installed_torch()
+    is_open = chosen.backend == "auto" and not chosen.arch and not chosen.rocm_path
+    if is_open and include and torch_headers.is_for_cuda(include) and uses_torch(project):
+        return dataclasses.replace(chosen, backend="cuda")
+    return chosen
 
 
 def environment(

@@ -44,6 +44,10 @@ def is_for_rocm(include: Path) -> bool:
     return (include / _ROCM_MARK).is_file()
 
 
+def is_for_cuda(include: Path) -> bool:
+    return (include / _cuda_spelling(_ROCM_MARK)).is_file() and not is_for_rocm(include)
+
+
 def standard(include: Path, asked: str) -> str:
     """Return a C++ standard such as `gnu++14`, raised to the one that this torch needs."""
     config = include.parent / "share/cmake/Torch/TorchConfig.cmake"

@@ -11,7 +11,8 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from types import FrameType, ModuleType, SimpleNamespace
+from functools import partial
+from types import FrameType, SimpleNamespace
 from typing import Any
 
 import torch
@@ -43,17 +44,19 @@ def patch() -> None:
     for probe, value in without_gpu.items():
         _answer(probe, lambda real, value=value: real() if has_gpu() else value)
 
-    class Version(ModuleType):
-        @property
-        def cuda(self) -> Any:
-            # A script that knows ROCm takes a CUDA version to mean that this torch is NVIDIA's.
-            caller = sys._getframe(1)
-            source = "".join(linecache.getlines(caller.f_globals.get("__file__", "")))
-            is_told = _is_project(caller) and source and not _KNOWS_ROCM.search(source)
-            return chosen.cuda_version if is_told else None
+    if not torch.version.cuda:
+        del torch.version.cuda
+        torch.version.__getattr__ = partial(_version_attribute, chosen.cuda_version)
 
-    if torch.version.hip:
-        torch.version.__class__ = Version
+
+def _version_attribute(cuda_version: str, name: str) -> str | None:
+    if name != "cuda":
+        raise AttributeError(f"module 'torch.version' has no attribute {name!r}")
+    caller = sys._getframe(1)
+    source = "".join(linecache.getlines(caller.f_globals.get("__file__", "")))
+    # A script that knows ROCm takes a CUDA version to mean that this torch is NVIDIA's.
+    is_told = _is_project(caller) and source and not _KNOWS_ROCM.search(source)
+    return cuda_version if is_told else None
 
 
 def _answer(probe: str, answer: Callable[..., object]) -> None:

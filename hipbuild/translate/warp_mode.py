@@ -59,6 +59,7 @@ _SIGNS = (
     _Sign(WIDE, "C10_WARP_SIZE", b"c10_warp_size", rb"\b"),
     _Sign(WIDE, "PyTorch's warp_size()", b"cuda::warp_size", rb"\s*\("),
     _Sign(WIDE, "PyTorch's warp reduction", b"cuda_utils::warpreduce"),
+    _Sign(WIDE, "PyTorch's wave-wide atomic", b"opportunistic_fastatomicadd"),
     _Sign(WIDE, "a wave-wide ballot", b"__ballot64", rb"\b"),
     _Sign(
         WIDE,
@@ -78,6 +79,7 @@ _INTRINSICS = frozenset(
 # A file with none of these names and no intrinsic is not searched.
 _HINTS = (
     b"WARP_SIZE WARPSIZE kWarpSize warp_size FULL_MASK C10_WARP_SIZE WarpReduceSum WarpReduceMax "
+    b"opportunistic_fastAtomicAdd "
     b"USE_ROCM USE_HIP __HIP__ __HIPCC__ __HIP_PLATFORM_AMD__ __HIP_PLATFORM_HCC__ __GFX9__ "
     b"__AMDGCN_WAVEFRONT_SIZE __AMDGCN_WAVEFRONT_SIZE__ __ballot64"
 ).split()

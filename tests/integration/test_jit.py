@@ -57,19 +57,20 @@ def script(*arguments, **options):
     return f"import hipbuild; module = hipbuild.load_inline(*{arguments!r}, **{options!r})\n"
 
 
-def test_thrust_in_a_kernel_and_no_compiler_the_second_time():
+def test_thrust_in_a_kernel_and_no_compiler_the_second_time(tmp_path):
     code = script(
         "digits",
         "long sorted(int);",
         THRUST,
         functions={"sorted": 'Sorts "digits".'},
-        extra_cuda_cflags=["-fno-signed-zeros"],
+        extra_cuda_cflags=["-fno-signed-zeros", "-gencode arch=compute_80,code=sm_80"],
     )
     code += "assert 'torch' not in sys.modules; print(module.sorted(931), module.sorted.__doc__)"
     first = simulate(ARCH, sys.executable, "-c", "import sys\n" + code)
     assert first.startswith("139 ")
     assert 'Sorts "digits".' in first
-    assert simulate(ARCH, sys.executable, "-c", f"import sys{NO_PROGRAM_MAY_START}{code}") == first
+    watched = f"import sys{NO_PROGRAM_MAY_START}{code}"
+    assert simulate(ARCH, sys.executable, "-c", watched, cwd=tmp_path) == first
 
 
 @pytest.mark.core

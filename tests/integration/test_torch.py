@@ -81,7 +81,7 @@ print(json.dumps({
     "capability": torch.cuda.get_device_properties(0).major,
     "inside torch": eval("is_available()", vars(torch.cuda)),
     "flavour": [torch.version.cuda, bool(torch.version.hip), e.IS_HIP_EXTENSION],
-    "builders": {getattr(e, name).__module__.split(".")[0] for name in ("load", "CUDAExtension")}.pop(),
+    "builders": [builder.__module__.split(".")[0] for builder in (e.load, e.CUDAExtension)],
     "headers": [os.path.exists(f"{d}/cuda_runtime.h") for d in e.include_paths("cuda")],
     "chained": sitecustomize.own,
 }))
@@ -94,7 +94,7 @@ print(json.dumps({
         "capability": 8,
         "inside torch": False,
         "flavour": [None, True, True],
-        "builders": "hipbuild",
+        "builders": ["hipbuild", "hipbuild"],
         "headers": [False, False, False, True],
         "chained": True,
     }
@@ -200,7 +200,9 @@ def test_load_inline_binds_functions_of_tensors():
 from hipbuild.torch import load_inline
 cuda = '''#include <c10/cuda/CUDAStream.h>
 __global__ void k(float* p) { *p = 1; }
-void on_gpu(torch::Tensor t) { k<<<1, 1, 0, at::cuda::getCurrentCUDAStream()>>>(t.data_ptr<float>()); }'''
+void on_gpu(torch::Tensor t) {
+  k<<<1, 1, 0, at::cuda::getCurrentCUDAStream()>>>(t.data_ptr<float>());
+}'''
 cpp = "void on_gpu(torch::Tensor); torch::Tensor twice(torch::Tensor t) { return t + t; }"
 module = load_inline("inline_ops", cpp, cuda, functions=["twice", "on_gpu"])
 print(module.twice(torch.ones(2)).tolist(), callable(module.on_gpu))
