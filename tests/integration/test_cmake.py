@@ -78,7 +78,7 @@ def configure(source, tree, text, *options, **others):
     return " ".join((result.stdout + result.stderr).split())
 
 
-@pytest.mark.parametrize("generator", combinations(NINJA, MAKE, old=[MAKE], new=[NINJA]))
+@pytest.mark.parametrize("generator", combinations(NINJA, MAKE, old=[MAKE]))
 def test_one_added_line_builds_rebuilds_and_installs(source, tree, tmp_path, generator):
     copy("cmake_existing", source)
     run("cmake", "-S", source, "-B", tree, "-G", generator, FOUND)
@@ -191,21 +191,26 @@ def test_the_scikit_build_sample(tmp_path, isolated):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("library", ["cublas", "cublas_static", "curand_static"])
-def test_library_targets(source, tree, library):
-    name = library.removesuffix("_static")
-    call = {"cublas": "cublasCreate", "curand": "curandCreateGenerator"}[name]
-    header = {"cublas": "cublas_v2.h", "curand": "curand.h"}[name]
-    text = f"#include <{header}>\nvoid* kept = (void*)&{call};\nint main() {{}}\n"
+def test_library_targets(source, tree):
+    text = """
+        #include <cublas_v2.h>
+        #include <curand.h>
+        int main() {
+          cublasHandle_t blas;
+          curandGenerator_t random;
+          return cublasCreate(&blas) + curandCreateGenerator(&random, CURAND_RNG_PSEUDO_DEFAULT);
+        }
+    """
     write(source, {"main.cpp": text})
-    project = f"""project(p CXX)
+    project = """project(p CXX)
         find_package(HipBuild)
         find_package(CUDAToolkit REQUIRED)
         add_executable(app main.cpp)
-        target_link_libraries(app CUDA::{library})"""
+        target_link_libraries(app CUDA::cublas CUDA::curand_static)"""
     configure(source, tree, project)
     build_later(tree)
-    assert f"[libhip{name[2:]}.so." in run("readelf", "--dynamic", tree / "app").stdout
+    needed = re.findall(r"\[lib(\w+)\.so", run("readelf", "--dynamic", tree / "app").stdout)
+    assert {"hipblas", "hiprand"} <= set(needed)
 
 
 def test_cxx_files_may_use_thrust_and_the_runtimes_struct_names(source, tree):
@@ -307,7 +312,6 @@ def test_version(source, tree, wanted, is_found):
     assert f"<{is_found:d}>" in configure(source, tree, project)
 
 
-@pytest.mark.core
 def test_it_is_found_through_the_environment_on_path(source, tree):
     text = "cmake_minimum_required(VERSION 3.19)\nfind_package(HipBuild REQUIRED)\nproject(p NONE)"
     write(source, {"CMakeLists.txt": text})

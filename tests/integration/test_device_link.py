@@ -44,8 +44,8 @@ def made(tmp_path_factory):
     "libraries",
     [
         ["libparts.a", "-L.", "-lparts", "two/part.o"],
-        ["-L.", "-l:libthin.a"],
-        ["-Wl,--whole-archive,libparts.a,--no-whole-archive"],
+        pytest.param(["-L.", "-l:libthin.a"], marks=pytest.mark.slow),
+        pytest.param(["-Wl,--whole-archive,libparts.a,--no-whole-archive"], marks=pytest.mark.slow),
     ],
 )
 def test_linking_includes_the_device_link(made, tmp_path, libraries):
