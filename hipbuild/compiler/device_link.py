@@ -23,7 +23,7 @@ from hipbuild.toolkit.standin import Toolkit
 
 _BITCODE_SECTION = re.compile(r"__CLANG_OFFLOAD_BUNDLE__hip.*?-(gfx.*)")
 _FAT_BINARY_SECTION = ".hip_fatbin"
-# One name for each source file since ROCm 6.1; before that, one for the whole program.
+# ROCm 7 has one name for each source file, and ROCm 5 one for the whole program.
 _FAT_BINARY_SYMBOL = re.compile(rb"__hip_fatbin(?:_[0-9a-f]+)?\0")
 
 
