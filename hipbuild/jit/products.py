@@ -73,7 +73,8 @@ class Maker(NamedTuple):
                 say(messages.rstrip())
             inputs = [path for path in edge.inputs if not path.startswith(OUTPUT)]
             if edge.depfile:
-                inputs += depfile.read(Path(edge.depfile.replace(OUTPUT, work)))
+                listed = depfile.read(Path(edge.depfile.replace(OUTPUT, work)))
+                inputs += (path for path in listed if not files.is_under(path, work))
             output = Path(edge.output.replace(OUTPUT, work))
             digest = _digest(output)
             # The loader knows a library by its path, so other content must have another path.

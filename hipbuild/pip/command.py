@@ -36,7 +36,7 @@ def run(command: Sequence[str], settings: Settings) -> None:
         else:
             variables = build.for_installer(command) | isolation.header_path(build, projects)
             if build.toolkit and isolation.installed_torch():
-                _forbid_fetching_torch(variables, Path(work))
+                variables |= _forbidding_torch(build, Path(work))
         # Open files are passed on for the sake of make's job server.
         process.call(command, env=variables, close_fds=False)
 
@@ -60,9 +60,10 @@ def _folder(word: str) -> Path | None:
     return Path(path).resolve() if os.path.isdir(path) else source.local_folder(path)
 
 
-def _forbid_fetching_torch(variables: dict[str, str], work: Path) -> None:
-    """Stop an isolated build that asks for torch. pip's error quotes the constraint."""
+def _forbidding_torch(build: Build, work: Path) -> dict[str, str]:
+    """Stop any isolated build that asks for torch. pip's error quotes the constraint."""
     constraint = work / "no-torch.txt"
     constraint.write_text("torch==0+install.this.package.with.hipbuild.pip\n")
-    for name in variables.keys() & {"PIP_BUILD_CONSTRAINT", "UV_BUILD_CONSTRAINT"}:
-        variables[name] += f" {constraint.as_uri()}"
+    variables = build.for_installer(["pip"])
+    names = variables.keys() & {"PIP_BUILD_CONSTRAINT", "UV_BUILD_CONSTRAINT"}
+    return {name: f"{variables[name]} {constraint.as_uri()}" for name in names}

@@ -68,7 +68,7 @@ def _run_hidden_sitecustomize() -> None:
 
 
 if __name__ == "sitecustomize":
-    if "--no-build-isolation" in sys.argv:
+    if "--no-build-isolation" in sys.argv or "PIP_NO_BUILD_ISOLATION" in os.environ:
         # hipbuild sets this for the whole build, and a pip that is run this way would refuse it.
         os.environ.pop("PIP_BUILD_CONSTRAINT", None)
     if "_HIPBUILD_REQUIREMENTS" in os.environ:
