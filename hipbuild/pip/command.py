@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hipbuild import process
 from hipbuild.pip import isolation, source
-from hipbuild.run import building
+from hipbuild.run import Build, building
 from hipbuild.settings import Settings
 from hipbuild.toolkit import build_trees
 
