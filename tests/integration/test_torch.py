@@ -66,6 +66,7 @@ class TestUneditedPackage:
 
     @pytest.mark.slow
     def test_an_isolated_build_may_not_fetch_torch(self, project, index, tmp_path):
+        write(project, {"pyproject.toml": '[build-system]\nrequires = ["torch"]\n'})
         script = f"{sys.executable} -m pip wheel --no-deps ./project"
         result = hipbuild("run", "--", "sh", "-c", script, cwd=tmp_path, env=index, check=False)
         assert result.returncode
