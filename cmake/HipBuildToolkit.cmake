@@ -12,7 +12,8 @@ function(_hipbuild_find_python)
   list(APPEND candidates ${Python_EXECUTABLE} ${Python3_EXECUTABLE} ${PYTHON_EXECUTABLE} python3)
   foreach(candidate IN LISTS candidates)
     execute_process(
-      COMMAND "${candidate}" -c "import sys; assert sys.version_info >= (3, 10); print(sys.executable)"
+      COMMAND "${candidate}" -c
+        "import sys; assert sys.version_info >= (3, 10); print(sys.executable)"
       RESULT_VARIABLE status OUTPUT_VARIABLE python OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
     if(status EQUAL 0)
       set(HipBuild_PYTHON "${python}" CACHE FILEPATH "The Python that runs hipbuild" FORCE)
@@ -117,7 +118,8 @@ macro(_hipbuild_lead_searches)
     set(launchers $ENV{CMAKE_CXX_COMPILER_LAUNCHER})
   endif()
   list(FILTER launchers EXCLUDE REGEX "/host-launcher$")
-  set(CMAKE_CXX_COMPILER_LAUNCHER "${_hipbuild_TOOLKIT}/bin/host-launcher" ${launchers} PARENT_SCOPE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+    "${_hipbuild_TOOLKIT}/bin/host-launcher" ${launchers} PARENT_SCOPE)
   # For the programs that a project runs while it is configured.
   set(ENV{PATH} "${_hipbuild_TOOLKIT}/bin:$ENV{PATH}")
   set(ENV{CUDACXX} "${_hipbuild_NVCC}")
