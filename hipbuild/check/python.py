@@ -27,9 +27,11 @@ class PythonSource(Source):
     """Has Python's comments and strings blanked out, in the way that `Source` has those of C++."""
 
     def __init__(self, text: bytes) -> None:
-        self.text = text
-        self.code = _COMMENT_OR_STRING.sub(_blank, text)
+        super().__init__(text)
         self.directives = []
+
+    def _blank_out(self, text: bytes) -> bytes:
+        return _COMMENT_OR_STRING.sub(_blank, text)
 
 
 def _blank(match: re.Match[bytes]) -> bytes:

@@ -76,9 +76,10 @@ def _read(path: str) -> Source:
 
 
 def _say(path: str, finding: Finding) -> None:
-    """A note is printed once in all, and a warning once a place."""
+    """What holds for the whole build is printed once in all, and a hazard once a place."""
     severity = KINDS[finding.code].severity
     place = f"{path}:{finding.line}:{finding.column}"
-    where = "" if severity == "note" else f"{os.path.realpath(path)}:{finding.line}"
+    is_general = severity == "note" or finding.code == "openmp-serial"
+    where = "" if is_general else f"{os.path.realpath(path)}:{finding.line}"
     text = diagnostic(place, severity, f"{finding.cause} [{finding.code}]", finding.remedy)
     journal.say_once(text, topic=finding.code + where)

@@ -79,7 +79,10 @@ class Source:
         visible = b"   " + text[3:] if text.startswith(_BOM) else text
         # To a compiler, a carriage return alone ends a line too.
         self._visible = re.sub(rb"\r(?!\n)", b"\n", visible)
-        self.code = _COMMENT_OR_LITERAL.sub(_blank, self._visible)
+        self.code = self._blank_out(self._visible)
+
+    def _blank_out(self, text: bytes) -> bytes:
+        return _COMMENT_OR_LITERAL.sub(_blank, text)
 
     def find(self, names: Container[bytes]) -> Iterator[Token]:
         """Yield, in order, each identifier in the code that is one of `names`."""

@@ -10,7 +10,8 @@ constexpr int LANES = __AMDGCN_WAVEFRONT_SIZE;
 __global__ void whole_waves(int lanes) {
   int rank = thread_rank(), first = rank - rank % LANES;
   static_assert(warpSize == LANES, "");
-  CHECK(LANES == lanes && LANES == __builtin_amdgcn_wavefrontsize());
+  CHECK(LANES == lanes);
+  CHECK(__builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0)) == rank - first);
   CHECK(__shfl_sync(0xffffffffffffffffull, rank, LANES - 1) == first + LANES - 1);
   CHECK(__shfl_xor(rank, LANES / 2) == (rank ^ LANES / 2));
   CHECK(__popcll(__ballot(rank % 2)) == LANES / 2 && __popcll(__activemask()) == LANES);
