@@ -142,6 +142,7 @@ class TestPrecompiledHeaders:
         assert expected != code
         assert self.compile(project, "#define MODE 2\n")[1] == expected
         assert self.compile(project, "", "-DMODE=2")[1] == expected
+        assert self.compile(project, "#if 2 > 1\n#define MODE 2\n#endif\n")[1] == expected
         write(project, {"inc/c10/heavy.h": self.LIBRARY.replace("MODE 1", "MODE 2")})
         assert self.compile(project, "")[1] == expected
         shutil.rmtree(project / "inc")

@@ -1,7 +1,10 @@
 #include <c10/util/Half.h>
 
+// C++20 has a function of this name.
+inline __host__ __device__ float lerp(float a, float b, float t) { return a + t * (b - a); }
+
 __global__ void add_lanes(float* total) {
-  c10::Half value = float(threadIdx.x);
+  c10::Half value = lerp(0, 2 * threadIdx.x, 0.5f);
   for (int step = warpSize / 2; step; step /= 2) value += __shfl_down_sync(~0u, value, step);
   if (threadIdx.x == 32) *total = value;
 }

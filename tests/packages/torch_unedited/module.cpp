@@ -2,6 +2,7 @@
 #include <c10/cuda/CUDAGuard.h>
 #include <c10/cuda/CUDAStream.h>
 
+float lerp(float a, float b, float t);
 float sum_of_lanes(cudaStream_t stream);
 
 // This needs a real torch for ROCm, so it is only compiled and linked.
