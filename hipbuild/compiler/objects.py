@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from hipbuild import files, journal
+from hipbuild import files, journal, process
 from hipbuild.compiler import notices, passes, pch
 from hipbuild.compiler.unit import Unit
 from hipbuild.errors import HipBuildError
@@ -117,8 +117,25 @@ def _run(
             if repairs.attempt(unit.closure, outcome.messages):
                 continue
         outcome.report(unit.source.path)
+        if "-c" in action:
+            _keep_empty_device_code(steps[-1], output)
         own = {os.path.abspath(path) for path in unit.closure.files}
         return [path for path in dict.fromkeys(map(_absolute, read)) if path not in own]
+
+
+def _keep_empty_device_code(host: passes.Step, output: str) -> None:
+    """Embed the code object of a file with no kernels, as nvcc does and clang does not.
+
+    It is what shows that a package which only calls GPU libraries was built for the target.
+    """
+    if "-fcuda-include-gpubinary" in host.command and os.path.isfile(output):
+        bundle = host.command[host.command.index("-fcuda-include-gpubinary") + 1]
+        if b".hip_fatbin\0" not in Path(output).read_bytes():
+            section = [
+                f"--add-section=.hipbuild={bundle}",
+                "--set-section-flags=.hipbuild=alloc,readonly",
+            ]
+            process.call(["objcopy", *section, os.path.abspath(output)])
 
 
 def _blames_precompiled_header(outcome: passes.Outcome) -> bool:

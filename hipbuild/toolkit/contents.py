@@ -17,6 +17,8 @@ from hipbuild.toolkit.forwarding import forwarding_headers
 from hipbuild.toolkit.libraries import LIBRARIES
 
 _HEADERS = Path(__file__).with_name("include")
+_FORCED = ("hipbuild/prelude.h", "hipbuild/ptx.h")
+_LETTERS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"  # Not I, which <complex.h> may define meanwhile.
 _EMPTY_ARCHIVE = b"!<arch>\n"
 
 # A command that does not name this toolkit's headers is run at once, without starting Python.
@@ -93,6 +95,10 @@ def _headers(settings: Settings, rocm: Installation) -> dict[str, bytes]:
         **forwarding_headers(),
         "hipbuild/config.h": config,
         "hipbuild/host_prelude.h": host,
+        "hipbuild/hide_letters.h": "".join(
+            f'#pragma push_macro("{x}")\n#undef {x}\n' for x in _LETTERS
+        ),
+        "hipbuild/show_letters.h": "".join(f'#pragma pop_macro("{x}")\n' for x in _LETTERS),
     }
     headers = {name: text.encode() for name, text in generated.items()}
     for path in _HEADERS.rglob("*"):
@@ -100,7 +106,17 @@ def _headers(settings: Settings, rocm: Installation) -> dict[str, bytes]:
             # Builds read the version out of the headers as text, so it must be there as a number.
             text = path.read_bytes().replace(b"@CUDA_VERSION@", b"%d" % version)
             headers[str(path.relative_to(_HEADERS))] = text
-    return {name: _with_own_includes(name, text, headers) for name, text in headers.items()}
+    return {
+        name: _deaf_to_short_macros(name, _with_own_includes(name, text, headers))
+        for name, text in headers.items()
+    }
+
+
+def _deaf_to_short_macros(name: str, text: bytes) -> bytes:
+    """Hide macros such as `N`, which nvcc's headers allow, from template parameters in ROCm's."""
+    if (name.startswith(("hip/", "hipbuild/")) and name not in _FORCED) or b"#include" not in text:
+        return text
+    return b"#include <hipbuild/hide_letters.h>\n%s\n#include <hipbuild/show_letters.h>\n" % text
 
 
 def _with_own_includes(name: str, text: bytes, headers: Container[str]) -> bytes:

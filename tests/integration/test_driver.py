@@ -263,3 +263,17 @@ def test_files_that_get_different_warp_modes_are_pointed_out(tmp_path):
     alike = nvcc("-c", "a.cu", "b.cu", cwd=tmp_path).stderr
     assert (alike.count("note:"), alike.count("warning:")) == (1, 0)
     assert "files in both warp modes" in nvcc("-c", "a.cu", "c.cu", cwd=tmp_path).stderr
+
+
+@core
+def test_one_letter_macros_do_not_disturb_the_headers(tmp_path):
+    source = "#define T 3\n#include <cuda_fp16.h>\n__device__ int value() { return N + T; }"
+    assert simulate(ARCH, build(source + PRINTS, tmp_path, "-DN=2", archs=[ARCH])) == "5"
+
+
+@core
+def test_a_file_with_no_kernels_still_shows_its_target(tmp_path):
+    write(tmp_path, {"a.cu": "int main() { return cudaFree(0); }"})
+    nvcc("a.cu", "-Xlinker", "--strip-all", cwd=tmp_path)
+    assert f"a.out: {ARCH}, 0 kernels" in hipbuild("inspect", tmp_path / "a.out").stdout
+    assert simulate(ARCH, tmp_path / "a.out") == ""
