@@ -1,5 +1,6 @@
 """The translator's speed on real CUDA, beside torch's hipify and hipify-perl."""
 
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,6 +19,7 @@ PACKAGES = (
     "nerfacc==0.5.3",
     "pycudwt==1.0.2",
 )
+USES_CUDA = re.compile(rb"\bcuda[A-Z_]|__global__|__device__|__CUDA_ARCH__|USE_CUDA")
 # torch's hipify can loop until memory is gone.
 CAPPED = ("timeout", "600", "prlimit", f"--as={8 << 30}")
 # Prints its own time, which leaves out importing torch.
@@ -31,11 +33,12 @@ print("took", time.process_time() - cpu, time.monotonic() - wall)
 
 
 def throughput(folder: Path) -> Iterator[Result]:
-    texts = [
+    everything = (
         path.read_text(errors="replace").encode()
         for index, package in enumerate(PACKAGES)
-        for path in sources.walk(unpack(package, folder / str(index)), (".cu", ".cuh"))
-    ]
+        for path in sources.walk(unpack(package, folder / str(index)))
+    )
+    texts = [text for text in everything if USES_CUDA.search(text)]
     inputs = folder / "inputs"
     inputs.mkdir()
     paths = [inputs / f"{index}.cu" for index in range(len(texts))]

@@ -240,8 +240,9 @@ def _concatenate(words: Words) -> str | None:
     pieces = []
     index = 0
     bare = list(map(_bare, words))
+    last_closing = max((place for place, word in enumerate(bare) if word == b")"), default=-1)
     while index < len(words):
-        if bare[index + 1 : index + 2] == [b"("] and b")" in bare[index + 2 :]:
+        if bare[index + 1 : index + 2] == [b"("] and index + 2 <= last_closing:
             end = bare.index(b")", index + 2)
             pieces.append(string_value(_stringify(words[index + 2 : end])))
             index = end
