@@ -7,8 +7,6 @@ import sys
 import pytest
 from support import ARCH, REPOSITORY, device_code, run, simulate, write
 
-import hipbuild
-
 FILES = {
     "kernel.cu": """
         __global__ void square(int* p) { *p *= *p; }
@@ -54,8 +52,7 @@ def test_setup_py(page, tmp_path):
 
 def test_cmake(tmp_path):
     write(tmp_path, {**FILES, "CMakeLists.txt": examples("README.md", "cmake")[0]})
-    run("cmake", "-B", "build", f"-DHipBuild_DIR={hipbuild.cmake_dir()}", cwd=tmp_path)
-    run("cmake", "--build", "build", cwd=tmp_path)
+    shell("cmake -B build && cmake --build build", tmp_path)
     assert list(device_code(tmp_path / "build/libsaxpy.so")) == [ARCH]
 
 
