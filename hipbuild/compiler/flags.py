@@ -39,6 +39,7 @@ def for_clang(toolkit: Toolkit, request: Request, is_cuda: bool) -> list[str]:
         *(f"--offload-arch={arch}" for arch in toolkit.settings.arch),
         f"-std={request.standard or 'c++17'}",
         "-fPIC",
+        *gcc_mangling(toolkit),
         *(dialect.FLAGS if is_cuda else ()),
         *("-Wno-unknown-warning-option", "-Wno-unused-command-line-argument"),
         *_host_options(toolkit, request.host_flags),
@@ -61,6 +62,11 @@ def for_host(request: Request, language: str) -> list[str]:
     """Return the host compiler and its options, less macros and paths."""
     standard = [f"-std={request.standard}"] if request.standard and language == "c++" else []
     return [host_compiler(request), *request.host_flags, *standard]
+
+
+def gcc_mangling(toolkit: Toolkit) -> list[str]:
+    """From version 18, clang names a template with an `enable_if` parameter otherwise than gcc."""
+    return ["-fclang-abi-compat=17"] if toolkit.compiler.major >= 18 else []
 
 
 def macros(request: Request) -> list[str]:

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from hipbuild import files, journal, process
-from hipbuild.compiler import notices, passes, pch
+from hipbuild.compiler import host_clang, notices, passes, pch
 from hipbuild.compiler.unit import Unit
 from hipbuild.errors import HipBuildError
 from hipbuild.shadow import depfile, overlay
@@ -30,7 +30,7 @@ def compile_object(unit: Unit, output: str, name: str = "") -> list[str]:
     notices.report(unit)
     key = files.digest(unit.digest(), unit.portable_output(name or output))
     # Each object in a program needs its own id, and clang's choice depends on the folder.
-    action = ["-c", f"-cuid={key}"] if unit.by_clang else ["-c"]
+    action = ["-c", f"-cuid={key}"] if unit.in_hip_mode else ["-c"]
     launcher = _launcher(unit)
     headers: list[str] = []
 
@@ -88,13 +88,13 @@ def _run(
     while True:
         shadow = overlay.write(unit.closure, scratch) if unit.is_translated else []
         header = pch.obtain(unit, shadow, scratch) if may_precompile else None
-        prelude = [header.header] if header and not unit.by_clang else None
+        prelude = [header.header] if header and not unit.in_hip_mode else None
         command = [*unit.command(prelude=prelude), *shadow, *action, "-o", output]
-        if "-E" in action and unit.by_clang:
+        if "-E" in action and unit.in_hip_mode:
             # clang will not write the text of several passes to one file.
             command[command.index("-E")] = "-c"
-        steps = passes.plan([*launcher, *command], unit.by_clang and not launcher, scratch)
-        if "-E" in action and unit.by_clang:
+        steps = passes.plan([*launcher, *command], unit.in_hip_mode and not launcher, scratch)
+        if "-E" in action and unit.in_hip_mode:
             steps = _preprocessing(steps, Path(output))
         lists = {step.name: scratch / f"{step.name}.d" for step in steps if step.name}
         steps = [step.listing_headers(lists[step.name]) if step.name else step for step in steps]
@@ -105,6 +105,8 @@ def _run(
         if header and _blames_precompiled_header(outcome):
             may_precompile = False
             continue
+        if unit.by_host_clang and (outcome.status or host_clang.has_parallel_regions(output)):
+            return _run(unit.with_named_compiler(), action, output, scratch, launcher)
         read = [path for file in lists.values() if file.exists() for path in depfile.read(file)]
         read = _outside_cache(unit, [*read, *(header.inputs if header else ())])
         known = len(unit.closure.changed())

@@ -73,10 +73,10 @@ class Outcome(NamedTuple):
             raise ToolFailed(f"{what} does not compile", self.status)
 
 
-def plan(command: Sequence[str], by_clang: bool, scratch: Path) -> list[Step]:
+def plan(command: Sequence[str], in_hip_mode: bool, scratch: Path) -> list[Step]:
     """Return the steps of a command that compiles one file, and whose `-o` is a separate word."""
     colour = ["-fdiagnostics-color"] if sys.stderr.isatty() else []
-    if not by_clang:
+    if not in_hip_mode:
         return [Step(HOST, [*command, *colour])]
     environment = {**hipcc.environment(), "TMPDIR": str(scratch)}
     status, listing = process.capture([*command, *colour, "-###"], env=environment)

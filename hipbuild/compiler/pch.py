@@ -12,6 +12,7 @@ import re
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +32,11 @@ _COSTS = [
     (2, r"(c10|pybind11|nanobind|thrust|cub|hipcub|Eigen)/.*"),
     (0.1, r".*"),
 ]
+# Headers whose order cannot matter: torch's entry points, and what those include themselves.
+_ANY_ORDER = re.compile(
+    r"torch/(extension|torch|all|python|script|types|library)\.h|ATen/ATen\.h|Python\.h"
+    r"|algorithm|array|cmath|cstdint|iostream|map|memory|optional|string|tuple|utility|vector"
+)
 _FACTS, _HEADER = "facts", "preamble.h"
 _MACRO = re.compile(rb"\n#(?:define|undef) (\w+)")
 
@@ -103,6 +109,7 @@ def _candidates(unit: Unit) -> list[_Candidate]:
     defined = {os.fsencode(_name(macro)): macro[1] == "D" for macro in unit.macros}
     names = {name for name, is_defined in defined.items() if is_defined}
     headers = preamble.read(unit.closure, unit.source.path, unit.request.pre_includes, names)
+    headers = _heaviest_first(headers)
     options = [option for option in unit.options if not option.startswith("-fdebug-prefix-map=")]
     key = files.digest(
         str(unit.toolkit.root), unit.toolkit.digest, unit.compiler_identity, options, unit.prelude
@@ -110,12 +117,25 @@ def _candidates(unit: Unit) -> list[_Candidate]:
     candidates = [_Candidate([], key, 1)] if unit.is_translated else []
     costs = [float(unit.is_translated)]
     for count, header in enumerate(headers, 1):
-        costs.append(next(cost for cost, pattern in _COSTS if re.fullmatch(pattern, header.name)))
+        costs.append(_cost(header))
         key = files.digest(key, header.name)
         # Heavy headers mostly read the same files, so their costs hardly add up.
         if max(costs) > 1:
             candidates.append(_Candidate(headers[:count], key, max(costs) + sum(costs) / 10))
     return candidates
+
+
+def _cost(header: Header) -> float:
+    return next(cost for cost, pattern in _COSTS if re.fullmatch(pattern, header.name))
+
+
+def _heaviest_first(headers: Sequence[Header]) -> list[Header]:
+    """Reorder a leading run of interchangeable headers, so that more files start alike."""
+    run = list(takewhile(lambda header: _ANY_ORDER.fullmatch(header.name), headers))
+    place = run.index(max(run, key=_cost)) if run else 0
+    moved = [*headers[place : place + 1], *headers[:place]]
+    # Those that were passed now come later, so they are held to the later header's conditions.
+    return [moved[0]._replace(name=header.name) for header in moved] + [*headers[place + 1 :]]
 
 
 def _home(unit: Unit, candidate: _Candidate) -> Path:
@@ -170,7 +190,9 @@ def _relevant_macros(unit: Unit, words: bytes) -> list[str]:
     for _ in unit.macros:
         used = {word for macro in chosen for word in re.findall(r"\w+", macro[2:])}
         chosen = {macro for macro in unit.macros if _name(macro) in used}
-    return sorted((macro for macro in unit.macros if macro in chosen), key=_name)
+    # Only the last word on a name counts, and -DNAME is short for -DNAME=1.
+    last = {_name(macro): macro for macro in unit.macros if macro in chosen}
+    return sorted(m if "=" in m or m[1] == "U" else f"{m}=1" for m in last.values())
 
 
 def _relevant_folders(unit: Unit, inputs: Sequence[str]) -> list[tuple[str, str, str]]:
@@ -207,10 +229,10 @@ def _make(
     files.write(folder / _HEADER, os.fsencode("".join(lines)))
 
     def plan(macros: Sequence[str], folders: Sequence[tuple[str, str]]) -> list[Step]:
-        language = "hip" if unit.by_clang else "c++-header"
+        language = "hip" if unit.in_hip_mode else "c++-header"
         command = [*unit.options, *macros, *flatten(folders), *unit.path_maps, *overlay]
         command += "-c", "-x", language, str(folder / _HEADER), "-o", str(scratch / "unused")
-        return [step for step in passes.plan(command, unit.by_clang, scratch) if step.name]
+        return [step for step in passes.plan(command, unit.in_hip_mode, scratch) if step.name]
 
     facts = _survey(unit, plan(unit.macros, unit.folders), scratch)
     if facts and _can_be_hoisted(facts, unit, candidate):

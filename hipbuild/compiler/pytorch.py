@@ -13,7 +13,7 @@ from hipbuild.toolkit.standin import Toolkit
 def adapt(toolkit: Toolkit, request: Request, source: SourceFile) -> Request:
     plain = request.include_dirs
     found = next(filter(torch_headers.is_torch, (*plain, *request.system_dirs)), None)
-    if not found or request.no_toolkit:
+    if not found:
         return request
     include = Path(found)
     if not torch_headers.is_for_rocm(include):
@@ -34,6 +34,8 @@ def adapt(toolkit: Toolkit, request: Request, source: SourceFile) -> Request:
     given = {macro[2:].partition("=")[0] for macro in request.macros}
     defaults = (f"-D{name}={value}" for name, value in macros.items() if name not in given)
     return request._replace(
+        # Modules without GPU code include ATen/cuda too, and can then share precompiled headers.
+        no_toolkit=False,
         include_dirs=(*plain[:place], ours, *plain[place:]),
         macros=(*defaults, *request.macros),
         standard=torch_headers.standard(include, request.standard),

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from hipbuild import files
-from hipbuild.compiler import flags, notices, portable, pytorch
+from hipbuild.compiler import flags, host_clang, notices, portable, pytorch
 from hipbuild.nvcc.request import Request, SourceFile
 from hipbuild.shadow import search
 from hipbuild.shadow.closure import Closure
@@ -27,6 +27,7 @@ class Unit:
         self, toolkit: Toolkit, request: Request, source: SourceFile, store: Store | None = None
     ) -> None:
         self.toolkit = toolkit
+        self._asked = request
         self.request = request = pytorch.adapt(toolkit, request, source)
         self.source = source
         #: Pairs of an option, such as -I, and a folder.
@@ -41,16 +42,25 @@ class Unit:
             toolkit.compiler.system_folders, self.closure.store
         )
         self.closure.add_missed(self.overrides)
-        self.by_clang = source.has_device_code or (
+        self.in_hip_mode = source.has_device_code or (
             source.language == "c++"
-            and not request.no_toolkit
+            and not self._asked.no_toolkit
             and any(name.startswith(_NEED_HIP_MODE) for name in self.closure.foreign_names)
         )
+        self.by_host_clang = not self.in_hip_mode and host_clang.suits(
+            request, source, self.closure
+        )
+
+    def with_named_compiler(self) -> Unit:
+        request = self._asked._replace(any_host_compiler=False)
+        return Unit(self.toolkit, request, self.source, self.closure.store)
 
     @cached_property
     def options(self) -> list[str]:
         """The compiler and its options, less macros and paths."""
-        if not self.by_clang:
+        if self.by_host_clang:
+            return host_clang.options(self.toolkit, self.request)
+        if not self.in_hip_mode:
             return flags.for_host(self.request, self.source.language)
         options = flags.for_clang(self.toolkit, self.request, self.source.language == "cu")
         return options if self.source.has_device_code else [*options, "--cuda-host-only"]
@@ -58,7 +68,7 @@ class Unit:
     @cached_property
     def macros(self) -> list[str]:
         macros = flags.macros(self.request)
-        if self.by_clang and flags.uses_openmp(self.request):
+        if self.in_hip_mode and flags.uses_openmp(self.request):
             macros.append("-D_OPENMP=201511")
         if self.is_cuda:
             warp = self.request.warp or notices.choose_warp(self.toolkit, [self], self.source.path)
@@ -78,7 +88,7 @@ class Unit:
 
     @property
     def language(self) -> str:
-        return "hip" if self.by_clang else self.source.language
+        return "hip" if self.in_hip_mode else self.source.language
 
     @property
     def prelude(self) -> list[str]:
@@ -129,7 +139,7 @@ class Unit:
     def compiler_identity(self) -> tuple[object, ...]:
         """What the command does not say about the compiler that it runs."""
         identity: list[object] = [os.environ.get(name) for name in portable.COMPILER_VARIABLES]
-        if not self.by_clang and (program := shutil.which(self.options[0])):
+        if not self.in_hip_mode and (program := shutil.which(flags.host_compiler(self.request))):
             identity.append(portable.program_digest(self.toolkit.cache, program))
         if any(option.endswith("=native") for option in self.options):
             identity.append(re.findall(r"^(?:flags|Features).*", _cpu_info(), re.MULTILINE)[:1])

@@ -31,4 +31,4 @@ def main(toolkit: Toolkit, command: Sequence[str]) -> int:
 
 
 def _needs_clang(toolkit: Toolkit, request: Request) -> bool:
-    return any(Unit(toolkit, request, source).by_clang for source in request.sources)
+    return any(Unit(toolkit, request, source).in_hip_mode for source in request.sources)

@@ -140,6 +140,7 @@ _TRANSLATED = [
     Option("hipbuild-macro", "", VALUE, "macros"),
     Option("hipbuild-include", "", VALUE, "include_dirs"),
     Option("hipbuild-no-toolkit", "", _, "no_toolkit", True),
+    Option("hipbuild-any-host-compiler", "", _, "any_host_compiler", True),
 ]
 
 # Written `long/short`, or as one word if the two are the same.

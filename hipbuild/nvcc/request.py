@@ -51,6 +51,7 @@ class Request(NamedTuple):
     per_thread_stream: bool = False
     warp: str = ""
     no_toolkit: bool = False
+    any_host_compiler: bool = False
 
     # Sources, objects, libraries and linker options, in the order given.
     link_items: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sysconfig
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -33,8 +34,10 @@ class RocmTools:
             common = [_VERBATIM[flag[:2]] + flag[2:] for flag in _preprocessor_flags(recipe)]
             return [self.nvcc, *job, *common, *_device_flags(recipe), _relative_debug_info()]
         compiler, *flags = _host_command(recipe, source)
-        toolkit = [] if recipe.needs_gpu else ["--hipbuild-no-toolkit"]
-        return [self.nvcc, *job, *toolkit, "-ccbin", compiler, "--", *flags, _relative_debug_info()]
+        facts = [] if recipe.needs_gpu else ["--hipbuild-no-toolkit"]
+        if _is_default(compiler):
+            facts.append("--hipbuild-any-host-compiler")
+        return [self.nvcc, *job, *facts, "-ccbin", compiler, "--", *flags, _relative_debug_info()]
 
     def coordinate(self, recipe: Recipe, edges: list[Edge]) -> list[Edge]:
         """Give all the files one warp mode, and tie each object to the content of its inputs."""
@@ -106,6 +109,12 @@ def _host_command(recipe: Recipe, source: SourceFile) -> list[str]:
     if source.language == "c":
         return [word for word in command if not re.match(r"-std=\w+\+\+", word)]
     return [*command, *_default_standard(command)]
+
+
+def _is_default(compiler: str) -> bool:
+    """Whether neither the user nor the project has chosen the C++ compiler."""
+    defaults = "c++", *sysconfig.get_config_var("CXX").split()[:1]
+    return compiler in defaults and not (os.environ.get("CXX") or os.environ.get("CC"))
 
 
 def _default_standard(flags: Sequence[str]) -> list[str]:

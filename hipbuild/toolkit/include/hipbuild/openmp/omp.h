@@ -1,4 +1,4 @@
-// OpenMP's run-time calls for .cu files, where clang has no omp.h and cannot read gcc's. The
+// OpenMP's run-time calls for clang, which may have no omp.h and cannot read gcc's. The
 // functions are those of the host compiler's library, which links the program.
 #pragma once
 
