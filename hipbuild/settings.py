@@ -8,12 +8,17 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from hipbuild import journal
 from hipbuild.errors import HipBuildError, diagnostic, did_you_mean
 
 _PREFIX = "HIPBUILD_"
+
+
+class Version(NamedTuple):
+    major: int
+    minor: int
 
 
 def _text(value: object) -> str:
@@ -169,6 +174,24 @@ class Settings:
         metadata=_about(_switch, "Precompile heavy shared headers. Default: on."),
     )
 
+    @property
+    def cuda(self) -> Version:
+        return Version(*map(int, self.cuda_version.split(".")))
+
+    @property
+    def capability(self) -> Version:
+        return Version(*map(int, self.compute_capability.split(".")))
+
+    @property
+    def cuda_version_macro(self) -> int:
+        """The value of CUDA_VERSION."""
+        return 1000 * self.cuda.major + 10 * self.cuda.minor
+
+    @property
+    def cuda_arch_macro(self) -> int:
+        """The value of __CUDA_ARCH__."""
+        return 100 * self.capability.major + 10 * self.capability.minor
+
     def as_environment(self) -> dict[str, str]:
         """Return the variables that make a nested build use what differs from the defaults."""
         defaults = Settings()
@@ -256,7 +279,8 @@ def _by_field(values: Mapping[str, object], place: str) -> dict[str, object]:
 def _read_table(pyproject: Path) -> Mapping[str, object]:
     if not pyproject.is_file():
         return {}
-    table = read_toml(pyproject).get("tool", {}).get("hipbuild", {})
+    tools = read_toml(pyproject).get("tool", {})
+    table = tools.get("hipbuild", {}) if isinstance(tools, dict) else None
     if not isinstance(table, dict):
         raise HipBuildError("tool.hipbuild is not a table", place=str(pyproject))
     return table

@@ -15,6 +15,7 @@ from hipbuild.errors import diagnostic
 from hipbuild.translate.codes import KINDS
 
 SEVERITIES = ("error", "warning", "note")
+_FIELDS = ("code", "line", "column", "cause", "remedy")
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
@@ -49,7 +50,7 @@ def as_text(report: Report) -> str:
 
 def as_json(report: Report) -> str:
     findings = [
-        {"file": path, "severity": severity, **finding._asdict()}
+        {"file": path, "severity": severity, **{name: getattr(finding, name) for name in _FIELDS}}
         for path, severity, finding in report.results
     ]
     summary = {"files": report.files, "warp": report.warp, "libraries": report.libraries}

@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from hipbuild.check import headers, python, rules
 from hipbuild.check.inputs import PYTHON_SUFFIXES, File
-from hipbuild.errors import HipBuildError
 from hipbuild.settings import Settings
 from hipbuild.translate import includes, warp_mode
 from hipbuild.translate.codes import KINDS, Severity
 from hipbuild.translate.conditions import UNDEFINED, Macro, Macros, predefined
-from hipbuild.translate.engine import Translator, check_encoding
+from hipbuild.translate.engine import Translator, WrongEncoding, check_encoding
 from hipbuild.translate.lexer import Source
 from hipbuild.translate.relevance import Context, Silences, locate_mixture
 from hipbuild.translate.rules import Finding
@@ -78,9 +77,7 @@ class _Project:
         for file in files:
             try:
                 source = _source(file)
-            except HipBuildError as error:
-                if "UTF-16" not in error.cause:
-                    raise
+            except WrongEncoding as error:
                 finding = Finding("file-encoding", 1, 1, error.cause, error.remedy)
                 self._results.append(Result(file.shown, "error", finding))
                 continue
@@ -117,7 +114,8 @@ class _Project:
             yield Finding.at(source, start, "header-unsupported", cause, remedy)
         elif part := headers.component(header):
             cause = f"{part.name} is needed in place of {part.replaces}"
-            yield Finding.at(source, start, "library-needed", cause, f"Install {part.package}.")
+            remedy = f"Install {part.package}."
+            yield Finding.at(source, start, "library-needed", cause, remedy, part.name)
 
     def _context(self, file: File) -> Context:
         return Context(_source(file), self._settings, self._macros, self._lacks)
@@ -157,7 +155,7 @@ class _Project:
         return closure(roots | (self._scanned.keys() - closure(roots, every)), live)
 
     def _applies(self, path: str, finding: Finding) -> bool:
-        name = rules.name_in(finding)
+        name = finding.subject if finding.code == "api-unsupported" else ""
         is_own = name in self._rules.declared or name.encode() in self._live_macros
         if name and (is_own or name in self._settings.rename):
             return False
@@ -172,7 +170,7 @@ class _Project:
                 for severity, finding in self._context(file).select(findings):
                     result = Result(file.shown, severity, finding)
                     if finding.code == "library-needed":
-                        needed.setdefault(finding.cause.split()[0], result)
+                        needed.setdefault(finding.subject, result)
                     else:
                         results.append(result)
         warp = self._settings.warp
@@ -188,5 +186,5 @@ class _Project:
         defined = {name.decode(errors="replace") for name, m in self._macros.items() if m.defined}
         mode, _, mixture = warp_mode.decide(signs, defined)
         files = {one.file.shown: one.file for one in scanned}
-        found = mixture and locate_mixture(mixture, signs, lambda path: _source(files[path]))
+        found = mixture and locate_mixture(mixture, lambda path: _source(files[path]))
         return mode, [Result(found[0], "warning", found[1])] if found else []

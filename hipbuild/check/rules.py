@@ -81,7 +81,7 @@ class Rules:
         library = names.unsupported_names().get(token.text, "CUDA's device API")
         cause = f"{name}, of {library}, has no counterpart in ROCm"
         remedy = _DEVICE_NAMES.get(token.text, _GUARD)
-        yield Finding.at(source, token.start, "api-unsupported", cause, remedy)
+        yield Finding.at(source, token.start, "api-unsupported", cause, remedy, name)
 
     def _image(self, source: Source, token: Token) -> Iterator[Finding]:
         if source.next_text(token) not in (b"(", b"<") or source.previous_text(token) == b".":
@@ -93,11 +93,6 @@ class Rules:
             cause = "textures and surfaces do not compile for gfx942 (MI300) or gfx950 (MI350)"
             remedy = f"For other GPUs, name the target with --arch.\n{_PLAIN_MEMORY}"
             yield Finding.at(source, token.start, "texture-by-target", cause, remedy)
-
-
-def name_in(finding: Finding) -> str:
-    """Return the API name that a finding is about."""
-    return re.split(r"[, ]", finding.cause)[0] if finding.code == "api-unsupported" else ""
 
 
 def _copy(source: Source, token: Token) -> Iterator[Finding]:

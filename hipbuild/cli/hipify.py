@@ -64,22 +64,16 @@ def _inputs(paths: list[Path], output: Path | None) -> dict[Path, Path]:
         for path in paths
         for file in (sources.walk(path) if path.is_dir() else [path])
     }
-    if output:
-        real = output.resolve()
-        if any(real == (path if path.is_dir() else path.parent).resolve() for path in paths):
-            raise HipBuildError(
-                f"-o {output} would overwrite the originals", "Name another folder."
-            )
-        # Leave out the results of an earlier run into a folder inside the input.
-        if any(path.resolve() in real.parents for path in paths):
-            inputs = {
-                name: file for name, file in inputs.items() if real not in file.resolve().parents
-            }
-        originals = {file.resolve() for file in inputs.values()}
-        if any((output / name).resolve() in originals for name in inputs):
-            raise HipBuildError(
-                f"-o {output} would overwrite the originals", "Name another folder."
-            )
+    if not output:
+        return inputs
+    real = output.resolve()
+    is_beside = any(real == (path if path.is_dir() else path.parent).resolve() for path in paths)
+    # Leave out the results of an earlier run into a folder inside the input.
+    if any(path.resolve() in real.parents for path in paths):
+        inputs = {name: file for name, file in inputs.items() if real not in file.resolve().parents}
+    originals = {file.resolve() for file in inputs.values()}
+    if is_beside or any((output / name).resolve() in originals for name in inputs):
+        raise HipBuildError(f"-o {output} would overwrite the originals", "Name another folder.")
     return inputs
 
 

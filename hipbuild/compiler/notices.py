@@ -44,7 +44,7 @@ def choose_warp(toolkit: Toolkit, units: Sequence[Unit], subject: str) -> str:
     if mixture:
         from hipbuild.translate import relevance
 
-        if located := relevance.locate_mixture(mixture, findings, _read):
+        if located := relevance.locate_mixture(mixture, _read):
             _say(*located)
     return mode
 

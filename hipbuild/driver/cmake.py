@@ -54,19 +54,19 @@ def answer_probe(toolkit: Toolkit, request: Request) -> None:
     """
     (source,) = request.sources
     settings = toolkit.settings
-    major, minor = settings.cuda_version.split(".")
+    major, minor = settings.cuda
     macros = {"CUDACC": 1, "NVCC": 1, "CUDACC_VER_MAJOR": major, "CUDACC_VER_MINOR": minor}
     host = flags.host_compiler(request)
     if request.mode == "link":
         output = [request.placed(request.output or "a.out")]
-        say(f"#$ cicc -arch compute_{settings.compute_capability.replace('.', '')}")
+        say(f"#$ cicc -arch compute_{settings.cuda_arch_macro // 10}")
         libraries = "-lcudadevrt -lcudart_static -lrt -lpthread -ldl"
         say(f"#$ {shlex.quote(host)} {_library_folders(toolkit)} {libraries}")
     else:
         output = [request.output_for(source, ".o"), "-c"]
     # CMake remembers the folders that were searched, so this one must not be temporary.
     runtime = toolkit.root / "probe" / "cuda_runtime.h"
-    files.update(runtime, (_RUNTIME % tuple(settings.compute_capability.split("."))).encode())
+    files.update(runtime, (_RUNTIME % settings.capability).encode())
     process.call(
         [
             host,

@@ -28,7 +28,7 @@ def patch() -> None:
     os.environ.setdefault("FORCE_CUDA", "1")
     os.environ.setdefault("TORCH_CUDA_ARCH_LIST", chosen.compute_capability)
     os.environ["PYTORCH_ROCM_ARCH"] = ";".join(chosen.arch)
-    major, minor = map(int, chosen.compute_capability.split("."))
+    major, minor = chosen.capability
     name = f"AMD {chosen.arch[0]} (hipbuild stand-in)"
     _answer("get_device_capability", lambda real: (major, minor))
     properties = SimpleNamespace(name=name, major=major, minor=minor, gcnArchName=chosen.arch[0])

@@ -1,4 +1,8 @@
-"""Works out which preprocessor branches of a file an AMD build takes, without preprocessing it."""
+"""Which preprocessor branches of a file are for AMD, whatever the command line.
+
+Translations are cached by content alone, so a branch that hangs on a switch such as USE_ROCM is
+answered with that switch. `conditions` answers for one build, whose macros are known.
+"""
 
 from __future__ import annotations
 

@@ -40,9 +40,8 @@ _MAX_TOKENS = 1000
 
 def predefined(settings: Settings, on_device: bool) -> dict[bytes, Macro]:
     """Return the macros that one pass of an AMD build is known to have, or to lack."""
-    major, minor = map(int, settings.cuda_version.split("."))
-    arch = int(settings.compute_capability.replace(".", "")) * 10
-    version = Macro(True, 1000 * major + 10 * minor)
+    major, minor = settings.cuda
+    version = Macro(True, settings.cuda_version_macro)
     return {
         **dict.fromkeys(_SET, Macro(True, 1)),
         **dict.fromkeys(_UNSET, UNDEFINED),
@@ -50,7 +49,7 @@ def predefined(settings: Settings, on_device: bool) -> dict[bytes, Macro]:
         **dict.fromkeys((b"__cplusplus", b"__GNUC__"), Macro(True)),
         b"__CUDACC_VER_MAJOR__": Macro(True, major),
         b"__CUDACC_VER_MINOR__": Macro(True, minor),
-        b"__CUDA_ARCH__": Macro(True, arch) if on_device else UNDEFINED,
+        b"__CUDA_ARCH__": Macro(True, settings.cuda_arch_macro) if on_device else UNDEFINED,
         b"__HIP_DEVICE_COMPILE__": Macro(True, 1) if on_device else UNDEFINED,
     }
 

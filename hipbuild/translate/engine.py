@@ -26,6 +26,10 @@ from hipbuild.translate.lexer import Source, Token
 from hipbuild.translate.rules import Edit, Finding, Rule, apply
 
 
+class WrongEncoding(HipBuildError):
+    """A file is in an encoding that compilers cannot read."""
+
+
 class Translation(NamedTuple):
     text: bytes
     includes: list[Include]
@@ -60,7 +64,7 @@ class Translator:
     @classmethod
     def for_export(cls, settings: Settings) -> Translator:
         """Translate to HIP source for people to read and keep."""
-        own = macros.export_rules(settings.cuda_version, settings.compute_capability)
+        own = macros.export_rules(settings)
         renames = {**names.export_names(), **_own_renames(settings)}
         return cls(renames, [own, warp_mode.RULES, ptx.RULES], names.export_headers())
 
@@ -101,7 +105,7 @@ def _is_own_alias(source: Source, token: Token, renamed: bytes) -> bool:
 def check_encoding(text: bytes, path: str) -> None:
     marked = text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
     if marked or (len(text) > 3 and b"\0\0" in (text[0:4:2], text[1:4:2])):
-        raise HipBuildError(
+        raise WrongEncoding(
             "this file is in UTF-16 or UTF-32, which compilers cannot read",
             "Save it as UTF-8.",
             place=path,

@@ -9,6 +9,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
+from hipbuild.settings import Settings
 from hipbuild.translate.lexer import Source, Token
 from hipbuild.translate.rules import Edit, Rule
 
@@ -30,12 +31,10 @@ RENAMES = {name: b"HIPBUILD_" + name.strip(b"_") for name in _PREDEFINED}
 _TESTS = (b"ifdef", b"ifndef", b"elifdef", b"elifndef", b"defined")
 
 
-def export_rules(cuda_version: str, compute_capability: str) -> dict[bytes, Rule]:
-    major, minor = map(int, cuda_version.split("."))
-    arch = int(compute_capability.replace(".", "")) * 10
-    version = 1000 * major + 10 * minor
+def export_rules(settings: Settings) -> dict[bytes, Rule]:
+    (major, minor), version = settings.cuda, settings.cuda_version_macro
     return {
-        b"__CUDA_ARCH__": _stand_in(b"__HIP_DEVICE_COMPILE__", arch),
+        b"__CUDA_ARCH__": _stand_in(b"__HIP_DEVICE_COMPILE__", settings.cuda_arch_macro),
         b"__CUDACC__": _stand_in(b"__HIPCC__", 1),
         b"__NVCC__": _stand_in(b"__HIPCC__", 1),
         b"__CUDACC_EXTENDED_LAMBDA__": _stand_in(b"__HIPCC__", 1),

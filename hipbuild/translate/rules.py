@@ -27,10 +27,14 @@ class Finding(NamedTuple):
     column: int
     cause: str
     remedy: str = ""
+    #: What later steps need to know of it, such as a name or a size.
+    subject: str = ""
 
     @classmethod
-    def at(cls, source: Source, offset: int, code: str, cause: str, remedy: str = "") -> Finding:
-        return cls(code, *source.position(offset), cause, remedy)
+    def at(
+        cls, source: Source, offset: int, code: str, cause: str, remedy: str = "", subject: str = ""
+    ) -> Finding:
+        return cls(code, *source.position(offset), cause, remedy, subject)
 
 
 # A rule is called for each use of the identifier that it is registered under.

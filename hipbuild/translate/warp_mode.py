@@ -14,10 +14,24 @@ from hipbuild.translate.rules import Finding, Rule
 NARROW, WIDE = "warp-32", "warp-64"
 
 
+class Evidence(NamedTuple):
+    path: str
+    line: int
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line} has {self.cause}"
+
+
+class Mixture(NamedTuple):
+    narrow: Evidence
+    wide: Evidence
+
+
 class Decision(NamedTuple):
     mode: Literal["cuda", "native"]
     reason: str
-    mixture: str | None
+    mixture: Mixture | None
 
 
 class _Sign(NamedTuple):
@@ -84,27 +98,27 @@ _HINTS = (
     b"__AMDGCN_WAVEFRONT_SIZE __AMDGCN_WAVEFRONT_SIZE__ __ballot64"
 ).split()
 
-_CONDITION = re.compile(r" \(if (\w+) is (not )?defined\)$")
-
 
 class _Witness:
-    """Reports each kind of sign in one file once, unless an AMD build skips its branch."""
+    """Reports each kind of sign in one file once, unless an AMD build skips its branch.
+
+    If that depends on a project's switch, the finding's subject is `NAME` or `!NAME`.
+    """
 
     def __init__(self, source: Source) -> None:
         self._branches = Branches(source)
-        self._reported: set[str] = set()
+        self._reported: set[tuple[str, str]] = set()
 
     def report(self, source: Source, offset: int, code: str, cause: str) -> Iterator[Finding]:
-        if cause in self._reported and cause != _OWN_64:
+        if (cause, "") in self._reported and cause != _OWN_64:
             return
         branch = self._branches.at(offset)
         if cause == _OWN_64 and branch.only_amd:
             cause = _AMD_64
-        if branch.switch:
-            cause += f" (if {branch.switch} is {'' if branch.switch_defined else 'not '}defined)"
-        if not branch.dead and cause not in self._reported:
-            self._reported.add(cause)
-            yield Finding.at(source, offset, code, cause)
+        switch = branch.switch and ("" if branch.switch_defined else "!") + branch.switch
+        if not branch.dead and (cause, switch) not in self._reported:
+            self._reported.add((cause, switch))
+            yield Finding.at(source, offset, code, cause, subject=switch)
 
 
 _witnesses: WeakKeyDictionary[Source, _Witness] = WeakKeyDictionary()
@@ -128,30 +142,22 @@ RULES: dict[bytes, Rule] = dict.fromkeys((*_INTRINSICS, *_HINTS), _evidence)
 
 def decide(findings: Iterable[tuple[str, Finding]], macros: Container[str] = ()) -> Decision:
     """Choose the mode for the files that `findings` come from, given the names defined with -D."""
-    seen: dict[str, str] = {}
-    for path, finding in findings:
-        if finding.code not in (NARROW, WIDE):
+    seen: dict[str, Evidence] = {}
+    for path, (code, line, _, cause, _, switch) in findings:
+        is_skipped = switch and (switch.lstrip("!") in macros) == switch.startswith("!")
+        if code not in (NARROW, WIDE) or is_skipped:
             continue
-        condition = _CONDITION.search(finding.cause)
-        if condition and (condition[1] in macros) == bool(condition[2]):
-            continue
-        cause = _CONDITION.sub("", finding.cause)
-        if finding.code == NARROW:
+        if code == NARROW:
             kind = "neutral" if cause == _INTRINSIC else "narrow"
         else:
             kind = "adaptable" if cause in _ADAPTABLE else "wide"
-        seen.setdefault(kind, f"{path}:{finding.line} has {cause}")
+        seen.setdefault(kind, Evidence(path, line, cause))
 
     narrow, wide = seen.get("narrow"), seen.get("wide") or seen.get("adaptable")
     if not wide:
-        return Decision("cuda", narrow or seen.get("neutral", ""), None)
+        return Decision("cuda", str(narrow or seen.get("neutral") or ""), None)
     if not narrow:
-        return Decision("native", wide, None)
-    mixture = (
-        f"the code assumes two warp widths: {narrow}, but {wide}. On GPUs with 64-lane waves one "
-        "of them may compute wrong results. Check both places, then set HIPBUILD_WARP to cuda "
-        "(32 lanes) or native (the hardware's width)."
-    )
+        return Decision("native", str(wide), None)
     if "wide" in seen:
-        return Decision("native", wide, mixture)
-    return Decision("cuda", narrow, mixture)
+        return Decision("native", str(wide), Mixture(narrow, wide))
+    return Decision("cuda", str(narrow), Mixture(narrow, wide))

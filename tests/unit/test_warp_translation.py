@@ -114,5 +114,4 @@ def test_a_port_that_is_switched_off_counts_for_nothing():
 def test_a_mixture_names_both_places(other, mode):
     decision = decide("int lane = threadIdx.x & 31;\nx = __shfl(x, lane);", other)
     assert decision.mode == mode
-    assert "1.cu:1" in decision.mixture
-    assert "2.cu:" in decision.mixture
+    assert {sign.path for sign in decision.mixture} == {"1.cu", "2.cu"}

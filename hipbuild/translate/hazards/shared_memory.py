@@ -87,18 +87,18 @@ def _request(source: Source, token: Token) -> Iterator[Finding]:
             "shared-memory",
             f"this asks for {size} bytes of shared memory",
             "The launch will fail. Use smaller tiles, or size them by sharedMemPerBlockOptin.",
+            subject=str(size),
         )
 
 
 def for_targets(finding: Finding, targets: Sequence[str]) -> Finding | None:
     """Complete a finding with the limit that it passes. Translation itself knows no targets."""
-    size = int(re.findall(r"\d+", finding.cause)[0])
     limit, target = min(
         ((_LIMITS.get(name.partition(":")[0], _USUAL_LIMIT), f"{name} has") for name in targets),
         default=(_USUAL_LIMIT, "most AMD GPUs have"),
     )
     cause = f"{finding.cause}, and {target} {limit} for a block"
-    return finding._replace(cause=cause) if size > limit else None
+    return finding._replace(cause=cause) if int(finding.subject) > limit else None
 
 
 RULES: dict[bytes, Rule] = dict.fromkeys(
