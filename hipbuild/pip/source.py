@@ -69,13 +69,18 @@ def _copy_tree(source: Path, target: Path, skip: Path) -> None:
         twin, status = target / entry.name, entry.lstat()
         if entry.is_symlink():
             twin.symlink_to(entry.readlink())
-        elif entry.name in (".git", ".hg") or status.st_size > _LARGE_FILE:
+        elif status.st_size > _LARGE_FILE or _is_history(entry):
             twin.symlink_to(entry)
         elif entry.is_file():
             shutil.copy2(entry, twin)
             twin.chmod(status.st_mode | stat.S_IWUSR)
         elif entry.is_dir() and entry != skip and not sources.is_generated(entry):
             _copy_tree(entry, twin, skip)
+
+
+def _is_history(entry: Path) -> bool:
+    """Only a repository's folders are shared, since even `git describe` rewrites its index."""
+    return entry.parent.name in (".git", ".hg") and entry.is_dir()
 
 
 def fetch(text: str, arguments: Arguments, work: Path) -> Path | None:

@@ -1,7 +1,7 @@
 """Telling packages from pip's options."""
 
 import pytest
-from support import write
+from support import run, snapshot, write
 
 from hipbuild import HipBuildError
 from hipbuild.pip import source
@@ -51,3 +51,16 @@ def test_a_copy_reaches_its_siblings_and_leaves_products_behind(tmp_path):
     copied = {str(path.relative_to(copy)) for path in copy.rglob("*") if path.is_file()}
     assert copied == {"setup.py", "build/script.sh"}
     assert (copy / "../common/k.cu").read_text() == "kernel"
+
+
+def test_git_in_the_copy_of_a_project_leaves_the_original_alone(tmp_path):
+    project = write(tmp_path / "project", {"setup.py": ""})
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for command in (["init"], ["add", "."], ["commit", "-m", "first"], ["tag", "v1"]):
+        run("git", *identity, *command, cwd=project)
+    before = snapshot(project)
+    work = write(tmp_path / "scratch", {"work/mark": ""}) / "work"
+    copy = source.copy(project, work)
+    assert run("git", "describe", "--tags", "--dirty", cwd=copy).stdout == "v1\n"
+    run("git", "status", cwd=copy)
+    assert snapshot(project) == before
