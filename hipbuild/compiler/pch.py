@@ -38,6 +38,8 @@ _ANY_ORDER = re.compile(
     r"|algorithm|array|cmath|cstdint|iostream|map|memory|optional|string|tuple|utility|vector"
 )
 _FACTS, _HEADER = "facts", "preamble.h"
+_SURVEY, _AGAIN = "HIPBUILD_SURVEY", "hipbuild_reads_them_again"
+_CODE = re.compile(rb"^[ \t]*[^#\s]", re.MULTILINE)
 _MACRO = re.compile(rb"\n#(?:define|undef) (\w+)")
 
 
@@ -65,6 +67,8 @@ class _Facts(NamedTuple):
     words: bytes
     touched: bytes
     redefined: bytes
+    # Whether the file's own #include lines, which come after it, then add nothing.
+    is_guarded: bool
     sizes: dict[str, int]
 
 
@@ -224,9 +228,10 @@ def _make(
         elif _describes(facts, unit):
             return None  # It has been tried: it does not compile, or does not fit this file.
     folder = _home(unit, candidate) / os.urandom(6).hex()
-    lines = [f"#include <hipbuild/{os.path.basename(path)}>\n" for path in unit.prelude]
-    lines += (f"#include <{header.name}>\n" for header in candidate.headers)
-    files.write(folder / _HEADER, os.fsencode("".join(lines)))
+    prelude = "".join(f"#include <hipbuild/{os.path.basename(path)}>\n" for path in unit.prelude)
+    includes = "".join(f"#include <{header.name}>\n" for header in candidate.headers)
+    again = f"#ifdef {_SURVEY}\n{_AGAIN}\n{includes}#endif\n"
+    files.write(folder / _HEADER, os.fsencode(prelude + includes + again))
 
     def plan(macros: Sequence[str], folders: Sequence[tuple[str, str]]) -> list[Step]:
         language = "hip" if unit.in_hip_mode else "c++-header"
@@ -235,7 +240,7 @@ def _make(
         return [step for step in passes.plan(command, unit.in_hip_mode, scratch) if step.name]
 
     facts = _survey(unit, plan(unit.macros, unit.folders), scratch)
-    if facts and _can_be_hoisted(facts, unit, candidate):
+    if facts and facts.is_guarded and _can_be_hoisted(facts, unit, candidate):
         steps = plan(facts.macros, [(option, path) for option, path, _ in facts.folders if option])
         action = ["-emit-pch", "-fpch-instantiate-templates", "-fno-pch-timestamp"]
         steps = [s.doing(action if s.is_frontend else ["-c"], _product(folder, s)) for s in steps]
@@ -252,7 +257,9 @@ def _survey(unit: Unit, steps: Sequence[Step], scratch: Path) -> _Facts | None:
     """Preprocess the headers to learn which files they read and which macros they touch."""
     outputs = [scratch / f"{step.name}.ii" for step in steps]
     steps = [
-        step.doing(["-E", "-dD"], output).listing_headers(output.with_suffix(".list"))
+        step.doing(["-E", "-dD", f"-D{_SURVEY}"], output).listing_headers(
+            output.with_suffix(".list")
+        )
         for step, output in zip(steps, outputs, strict=True)
     ]
     if passes.run(unit.toolkit, steps, unit.request.verbose, host_waits=False).status:
@@ -262,10 +269,12 @@ def _survey(unit: Unit, steps: Sequence[Step], scratch: Path) -> _Facts | None:
     given = {os.fsencode(_name(macro)) for macro in unit.macros}
     built_in: set[bytes] = set()
     redefined: set[bytes] = set()
+    is_guarded = True
     for text in map(Path.read_bytes, outputs):
         start = text.index(os.fsencode(_HEADER), text.index(b'"<command'))
         built_in.update(_MACRO.findall(text, 0, start))
         redefined.update(_MACRO.findall(text, start))
+        is_guarded &= not _CODE.search(text.rpartition(_AGAIN.encode())[2])
     touched = redefined | (built_in - given)
     names: set[bytes] = set()
     for path in inputs:
@@ -275,7 +284,9 @@ def _survey(unit: Unit, steps: Sequence[Step], scratch: Path) -> _Facts | None:
     # The command line can also redefine or remove one of the compiler's own macros.
     words = _lines(names | touched)
     macros, folders = _relevant_macros(unit, words), _relevant_folders(unit, list(inputs))
-    return _Facts(macros, folders, stamps, words, _lines(touched), _lines(redefined), {})
+    return _Facts(
+        macros, folders, stamps, words, _lines(touched), _lines(redefined), is_guarded, {}
+    )
 
 
 def _product(folder: Path, step: Step) -> Path:

@@ -1,6 +1,7 @@
 """Speed-ups never change a result, and never give a stale one."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -149,11 +150,32 @@ class TestPrecompiledHeaders:
         edit(project / "library/c10/heavy.h", "MODE 1", "MODE 2")
         assert self.compile(project, "")[1] == expected
 
+    def test_a_header_without_a_guard_is_read_once(self, tmp_path):
+        text = self.LIBRARY.removeprefix("#pragma once")
+        write(tmp_path, {"library/pyport.h": "", "library/c10/heavy.h": text})
+        assert not any(self.compile(tmp_path, f"// {number}\n")[0] for number in range(3))
+
     def test_a_damaged_one_is_not_used(self, project):
         used, code = self.compile(project, "")
         for product in used.parent.glob("*.pch"):
             os.truncate(product, 1000)
         assert self.compile(project, "")[1] == code
+
+
+def test_torchs_entry_points_share_a_precompiled_header_in_any_order(tmp_path):
+    names = ("torch/script.h", "torch/extension.h", "other.h")
+    write(tmp_path, {f"library/{name}": "#pragma once\n" for name in ("pyport.h", *names)})
+
+    def precompiled(*headers):
+        text = "".join(f"#include <{name}>\n" for name in headers) + "__global__ void k() {}"
+        write(tmp_path, {"k.cu": text})
+        messages = compile_(tmp_path, "-v", HIPBUILD_LAUNCHER="none")[0].stderr
+        used = re.findall(r"-include-pch (\S+)", messages)
+        return Path(used[0]).with_name("preamble.h").read_text() if used else ""
+
+    precompiled("torch/extension.h")
+    assert "extension.h" in precompiled("vector", "torch/script.h", "torch/extension.h")
+    assert "extension.h" not in precompiled("other.h", "torch/extension.h")
 
 
 def test_another_launcher(tmp_path):

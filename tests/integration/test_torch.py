@@ -1,17 +1,24 @@
 """PyTorch extensions, against the stand-in for torch's ROCm build. No GPU operator can run."""
 
+import importlib.util
 import json
+import os
+import re
 import shutil
 import sys
+import sysconfig
 import zipfile
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 from support import ARCH, REPOSITORY, TESTS, build, hipbuild, run, simulate, snapshot, write
 
-torch = pytest.importorskip("torch")
+# Each test is skipped, and not the module, so that --require-toolchain sees it.
+torch = importlib.import_module("torch") if importlib.util.find_spec("torch") else None
+pytestmark = pytest.mark.skipif(not torch, reason="needs torch; see tests/tools/rocm-torch-standin")
 
-TORCH = Path(torch.__file__).parent
+TORCH = torch and Path(torch.__file__).parent
 WITH_TORCH = [f"-I{TORCH}/include", f"-L{TORCH}/lib", "-lc10", f"-Xlinker=-rpath={TORCH}/lib"]
 # The stand-in's GPU libraries are hollow, so their functions must be left unresolved.
 LAZILY = "import os, sys, torch; sys.setdlopenflags(os.RTLD_LAZY)\n"
@@ -71,6 +78,26 @@ class TestUneditedPackage:
         result = hipbuild("run", "--", "sh", "-c", script, cwd=tmp_path, env=index, check=False)
         assert result.returncode
         assert "install.this.package.with.hipbuild.pip" in result.stdout + result.stderr
+
+
+def test_the_order_of_torchs_entry_points_changes_none_of_its_headers(tmp_path):
+    """Precompiled headers count on this."""
+    headers = ["vector", "Python.h", "torch/script.h", "torch/library.h", "torch/extension.h"]
+    folders = [TORCH / "include", TORCH / "include/torch/csrc/api/include"]
+    flags = [f"-I{folder}" for folder in (*folders, sysconfig.get_path("include"))]
+
+    def tokens(order):
+        write(tmp_path, {"a.cpp": "".join(f"#include <{name}>\n" for name in order)})
+        text = run("g++", "-std=c++20", "-E", *flags, tmp_path / "a.cpp").stdout
+        _, *parts = re.split(r'(?m)^# \d+ "(.*)".*', text)
+        by_file = defaultdict(list)
+        for path, code in zip(parts[::2], parts[1::2], strict=True):
+            if path.startswith(str(TORCH)):
+                by_file[os.path.normpath(path)] += code.split()
+        assert len(by_file) > 1000
+        return by_file
+
+    assert tokens(headers) == tokens([headers[-1], *headers[:-1]])
 
 
 def test_the_pretence_is_for_the_project_alone(tmp_path):
