@@ -4,8 +4,9 @@ import math
 import random
 import struct
 from collections.abc import Callable
-from fractions import Fraction
 from typing import NamedTuple
+
+from ptx_model import reals
 
 MODES = ("rn", "rz", "rd", "ru")
 INTEGERS = {
@@ -38,29 +39,10 @@ class Format(NamedTuple):
         return 2**self.exponent - 1 << self.digits
 
     def decode(self, bits):
-        sign, bits = divmod(bits % 2**self.width, 2 ** (self.width - 1))
-        stored, fraction = divmod(bits, 2**self.digits)
-        if bits >= self.infinity:
-            value = math.nan if fraction else math.inf
-        else:
-            whole = fraction + (2**self.digits if stored else 0)
-            value = math.ldexp(whole, max(stored, 1) - self.bias - self.digits)
-        return -value if sign else value
+        return reals.Format(self.exponent, self.digits).decode(bits % 2**self.width)
 
     def encode(self, value, mode="rn"):
-        if isinstance(value, float) and math.isnan(value):
-            return self.infinity + 1
-        negative = value < 0 or (value == 0 and math.copysign(1, value) < 0)
-        sign = negative << self.width - 1
-        if value in (0, math.inf, -math.inf):
-            return sign | (self.infinity if value else 0)
-        size = abs(Fraction(value))
-        power = size.numerator.bit_length() - size.denominator.bit_length()
-        power = max(power - (size < Fraction(2) ** power), 1 - self.bias)
-        steps = abs(rounded(Fraction(value) / Fraction(2) ** (power - self.digits), mode))
-        may_overflow = mode in ("rn", "rd" if negative else "ru")
-        bits = (power + self.bias - 1 << self.digits) + steps
-        return sign | min(bits, self.infinity - (not may_overflow))
+        return self.normal(reals.Format(self.exponent, self.digits).encode(value, mode))
 
     def normal(self, bits):
         """Make all NaNs equal."""
@@ -102,37 +84,6 @@ def saturated(value, mode, width, is_signed, nan=0):
         return nan
     low = -(2 ** (width - 1)) if is_signed else 0
     return rounded(max(low, min(value, low + 2**width - 1)), mode) % 2**width
-
-
-def fused(a, b, c, mode="rn"):
-    """Return a * b + c exactly, with IEEE 754's zeros and infinities."""
-    if not all(map(math.isfinite, (a, b))):
-        return a * b + c
-    if not math.isfinite(c):
-        return c
-    if exact := Fraction(a) * Fraction(b) + Fraction(c):
-        return exact
-    signs = math.copysign(1, a) * math.copysign(1, b), math.copysign(1, c)
-    return 0.0 * (min(signs) if mode == "rd" else max(signs))
-
-
-def product(a, b):
-    return Fraction(a) * Fraction(b) if a and b and math.isfinite(a) and math.isfinite(b) else a * b
-
-
-def quotient(a, b):
-    if b == 0:
-        return a * math.copysign(math.inf, b)
-    return Fraction(a) / Fraction(b) if a and math.isfinite(a) and math.isfinite(b) else a / b
-
-
-def root(x):
-    """Return a number that rounds as the square root does."""
-    if not 0 < x < math.inf:
-        return math.nan if x < 0 else x
-    square = int(Fraction(x) * 4**700)
-    whole = math.isqrt(square)
-    return Fraction(2 * whole + (whole * whole != square), 2**701)
 
 
 def integer_samples(width):

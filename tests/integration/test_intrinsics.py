@@ -13,16 +13,13 @@ from number_models import (
     MODES,
     Answers,
     Check,
-    fused,
     integer_samples,
-    product,
     program,
-    quotient,
-    root,
     saturated,
     signed,
     tuples,
 )
+from ptx_model.reals import fused, product, quotient, root
 from support import ARCHS, build, simulate
 
 BYTES = (0, 1, 2, 0x7E, 0x7F, 0x80, 0x81, 0xFE, 0xFF)

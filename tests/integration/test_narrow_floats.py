@@ -16,16 +16,14 @@ from number_models import (
     Answers,
     Check,
     Format,
-    fused,
     integer_samples,
-    product,
     program,
-    quotient,
     rounded,
     saturated,
     signed,
     tuples,
 )
+from ptx_model.reals import fused, product, quotient
 from support import ARCHS, build, nvcc, run, simulate, write
 
 RELATIONS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}

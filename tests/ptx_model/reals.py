@@ -4,6 +4,9 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
+# The directed roundings, as PTX and as CUDA's intrinsics spell them.
+DOWN, UP = ("rm", "rd"), ("rp", "ru")
+
 
 class Format(NamedTuple):
     exponent: int
@@ -43,7 +46,7 @@ class Format(NamedTuple):
         if value != value:
             return (self.sign - 1) << self.padding
         negative = math.copysign(1, value) < 0 if isinstance(value, float) else value < 0
-        outwards = mode == ("rm" if negative else "rp")
+        outwards = mode in (DOWN if negative else UP)
         limit = self.largest + (not satfinite)
         if value == 0:
             code = 0
@@ -101,7 +104,7 @@ def unpack(type_name, bits):
     return [form.decode(bits >> form.width * i & (1 << form.width) - 1) for i in range(count)]
 
 
-def fused(a, b, c, mode):
+def fused(a, b, c, mode="rn"):
     """Return a * b + c exactly, with the sign that IEEE 754 gives a zero."""
     if not all(map(math.isfinite, (a, b, c))):
         return c if math.isfinite(a) and math.isfinite(b) else a * b + c
@@ -109,7 +112,7 @@ def fused(a, b, c, mode):
         return exact
     if math.copysign(1, a) * math.copysign(1, b) == math.copysign(1, c):
         return c
-    return -0.0 if mode == "rm" else 0.0
+    return -0.0 if mode in DOWN else 0.0
 
 
 def product(a, b):
