@@ -84,6 +84,8 @@ function(_hipbuild_configure)
     return()
   endif()
 
+  set_property(GLOBAL PROPERTY _HIPBUILD_TALLY
+    "${_hipbuild_TOOLKIT}/bin/hipbuild-tally" ${_hipbuild_CACHE_SIZE})
   _hipbuild_lead_searches()
   _hipbuild_arrange_links()
   if(NOT is_configured AND NOT HipBuild_FIND_QUIETLY)

@@ -72,7 +72,7 @@ def _configure(source: Path, build: Path, enabled: str, given: Mapping[str, str]
         remembered.setdefault("ROCM_PATH", str(toolkit.rocm.root))
         results = _describe(toolkit, Path(enabled) if enabled else toolkit.nvcc)
     files.update(memory, json.dumps(remembered, indent=1, sort_keys=True).encode())
-    return {**results, "PYPROJECT": pyproject or ""}
+    return {**results, "PYPROJECT": pyproject or "", "CACHE_SIZE": str(chosen.cache_size)}
 
 
 def _describe(toolkit: Toolkit, nvcc: Path) -> Results:

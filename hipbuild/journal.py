@@ -39,14 +39,17 @@ class Journal:
         said = sorted(self._log.parent.glob("*.said"), key=os.path.getmtime)
         return [os.fsdecode(path.read_bytes()) for path in said]
 
-    def summary(self, targets: Sequence[str]) -> str:
-        counts = self.counts()
-        total = counts.total()
-        return (
-            f"hipbuild: built {total} file{'' if total == 1 else 's'} "
-            f"({counts['cached']} from the cache) for {', '.join(targets)} "
-            f"in {time.monotonic() - self._start:.1f} s"
-        )
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._start
+
+
+def summary(counts: Counter[str], targets: Sequence[str], seconds: float) -> str:
+    total = counts.total()
+    return (
+        f"hipbuild: built {total} file{'' if total == 1 else 's'} "
+        f"({counts['cached']} from the cache) for {', '.join(targets)} in {seconds:.1f} s"
+    )
 
 
 @contextmanager

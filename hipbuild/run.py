@@ -54,6 +54,6 @@ def building(
             say(message)
         counts = log.counts()
         if log.is_outermost and (counts or always_report):
-            say(log.summary(toolkit.settings.arch))
+            say(journal.summary(counts, toolkit.settings.arch, log.seconds))
     if counts and log.is_outermost:
         toolkit.cache.evict(settings.cache_size)

@@ -16,10 +16,10 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     def run() -> int:
-        from hipbuild.driver import host, nvcc, smi
+        from hipbuild.driver import host, nvcc, smi, tally
         from hipbuild.toolkit.standin import Toolkit
 
-        programs = {"nvcc": nvcc, "nvidia-smi": smi, "host-launcher": host}
+        programs = {"nvcc": nvcc, "nvidia-smi": smi, "host-launcher": host, "tally": tally}
         return int(programs[name].main(Toolkit.containing(path), arguments))
 
     sys.exit(exit_status(run))

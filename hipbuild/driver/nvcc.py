@@ -12,7 +12,7 @@ from pathlib import Path
 from hipbuild import process
 from hipbuild.compiler import device_link, link, objects
 from hipbuild.compiler.unit import Unit
-from hipbuild.driver import cmake, queries
+from hipbuild.driver import cmake, queries, tally
 from hipbuild.errors import HipBuildError, say
 from hipbuild.nvcc.parse import parse
 from hipbuild.nvcc.request import Request, SourceFile
@@ -51,7 +51,8 @@ def main(toolkit: Toolkit, arguments: Sequence[str]) -> int:
     elif request.mode in ("link", "run", "archive", "device-link"):
         _combine(toolkit, request, marks)
     else:
-        _compile_each(toolkit, request, marks)
+        with tally.counting(toolkit, request.output):
+            _compile_each(toolkit, request, marks)
     return 0
 
 

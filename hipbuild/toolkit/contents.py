@@ -44,6 +44,7 @@ def contents(
     return {
         "bin/nvcc": _program("nvcc", digest, runner),
         "bin/nvidia-smi": _program("nvidia-smi", digest, runner),
+        "bin/hipbuild-tally": _program("tally", digest, runner),
         "bin/host-launcher": _program("host-launcher", digest, runner, first=_UNLESS_TOOLKIT),
         "version.json": json.dumps(versions, indent=3).encode(),
         "version.txt": f"CUDA Version {version}.0\n".encode(),
@@ -68,13 +69,12 @@ def _program(name: str, digest: str, runner: list[str], first: str = "") -> Prog
 
 
 def _headers(settings: Settings, rocm: Installation) -> dict[str, bytes]:
-    major, minor = map(int, settings.cuda_version.split("."))
-    version = 1000 * major + 10 * minor
+    (major, minor), version = settings.cuda, settings.cuda_version_macro
     config = f"""\
 // The settings that this toolkit was made with.
 #pragma once
 #define HIPBUILD_CUDA_VERSION {version}
-#define HIPBUILD_COMPUTE_CAPABILITY {int(settings.compute_capability.replace(".", "")) * 10}
+#define HIPBUILD_COMPUTE_CAPABILITY {settings.cuda_arch_macro}
 #ifdef __HIP__
 #define HIPBUILD_CUDACC_VER_MAJOR {major}
 #define HIPBUILD_CUDACC_VER_MINOR {minor}

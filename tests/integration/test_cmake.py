@@ -155,7 +155,10 @@ def total_from(module, tree):
 def test_targets_for_new_projects(tree, generator):
     source, python = TESTS / "packages/cmake_new", f"-DPython_EXECUTABLE={sys.executable}"
     run("cmake", "-S", source, "-B", tree, "-G", generator, FOUND, python)
-    build_later(tree)
+    output = run("cmake", "--build", tree, env=NO_ARCH).stdout
+    assert re.findall(r"hipbuild: built (.*) \(\d from the cache\) for (\w+)", output) == [
+        ("1 file", ARCH)
+    ]
     assert simulate(ARCH, tree / "app") == "10\n"
     assert total_from("plain", tree) == "15\n"
 
