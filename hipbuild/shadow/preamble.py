@@ -138,7 +138,7 @@ class _Reader:
         condition = source.code[line.body : line.end]
         if line.name.endswith(b"def"):
             condition = (b"!defined " if line.name.endswith(b"ndef") else b"defined ") + condition
-        words = set(re.findall(rb"[A-Za-z_]\w*", condition))
+        words = set(re.findall(rb"\b[A-Za-z_]\w*", condition))
         # Translation changes these, and the file's own macros can stand for any other name.
         test = _TEST.fullmatch(condition)
         if any(w.startswith((b"cu", b"CU")) or (w in self._changed and not test) for w in words):

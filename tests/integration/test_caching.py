@@ -132,10 +132,8 @@ class TestPrecompiledHeaders:
         used, code = self.compile(project, "")
         assert used
         assert code == self.compile(project, "", **PLAIN)[1]
-        assert self.compile(project, "#define UNRELATED\n", "-DOTHER=1", "-Ielsewhere") == (
-            used,
-            code,
-        )
+        start = "#if __cplusplus >= 201103L\n#define UNRELATED\n#endif\n"
+        assert self.compile(project, start, "-DOTHER=1", "-Ielsewhere") == (used, code)
 
     def test_they_give_way_to_anything_that_changes_their_meaning(self, project):
         _, code = self.compile(project, "")
