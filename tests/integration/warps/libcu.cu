@@ -43,6 +43,15 @@ __global__ void tuples() {
   cs::pair<int, int> pair{one, 2};
   pair = {pair.second, pair.first};
   CHECK(pair == cs::make_pair(2, 1) && cs::get<1>(pair) == 1 && cs::exchange(a, 9) == 1 && a == 9);
+  int c = 7;
+  auto left = cs::tie(a, pair.first), right = cs::tie(c, pair.second);
+  left.swap(right);
+  CHECK(a == 7 && c == 9 && pair == cs::make_pair(1, 2));
+  cs::swap(left, right);
+  CHECK(a == 9 && c == 7 && pair == cs::make_pair(2, 1));
+  cs::pair<int&, int> first(a, 0), second(c, 1);
+  swap(first, second);
+  CHECK(a == 7 && c == 9 && first.second == 1);
   static_assert(cs::tuple_size<decltype(both)>::value == 2, "");
   static_assert(cs::is_same_v<cs::tuple_element_t<1, cs::remove_cvref_t<decltype(both)&>>, float>);
 }

@@ -71,6 +71,8 @@ HIPBUILD_CONSTEXPR T exchange(T& target, U&& value) {
   target = static_cast<U&&>(value);
   return old;
 }
+#else
+using ::std::swap;  // An overload in this namespace would hide these.
 #endif
 
 }  // namespace std

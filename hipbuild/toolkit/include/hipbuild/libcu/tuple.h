@@ -16,6 +16,17 @@ HIPBUILD_CONSTEXPR void assign_elements(To& to, From&& from) {
   std::get<Index - 1>(to) = std::get<Index - 1>(static_cast<From&&>(from));
 }
 
+// Swapping through a temporary tuple would lose one side, where the elements are references.
+template <size_t Index, class Tuple, If<Index == 0> = 0>
+HIPBUILD_CONSTEXPR void swap_elements(Tuple&, Tuple&) {}
+
+template <size_t Index, class Tuple, If<Index != 0> = 0>
+HIPBUILD_CONSTEXPR void swap_elements(Tuple& a, Tuple& b) {
+  using cuda::std::swap;
+  hipbuild::swap_elements<Index - 1>(a, b);
+  swap(std::get<Index - 1>(a), std::get<Index - 1>(b));
+}
+
 template <class T>
 using tuple_size_of = std::tuple_size<typename std::decay<T>::type>;
 
@@ -42,7 +53,7 @@ struct ignored {
   HIPBUILD_CONSTEXPR name& operator=(Other&& other) {                                            \
     return hipbuild::assign_elements<size>(*this, static_cast<Other&&>(other)), *this;           \
   }                                                                                              \
-  HIPBUILD_CONSTEXPR void swap(name& other) { ::cuda::std::swap(*this, other); }
+  HIPBUILD_CONSTEXPR void swap(name& other) { hipbuild::swap_elements<size>(*this, other); }
 
 namespace cuda {
 namespace std {
@@ -70,6 +81,16 @@ pair(First, Second) -> pair<First, Second>;
 template <class... T>
 tuple(T...) -> tuple<T...>;
 #endif
+
+template <class First, class Second>
+HIPBUILD_CONSTEXPR void swap(pair<First, Second>& a, pair<First, Second>& b) {
+  a.swap(b);
+}
+
+template <class... T>
+HIPBUILD_CONSTEXPR void swap(tuple<T...>& a, tuple<T...>& b) {
+  a.swap(b);
+}
 
 constexpr hipbuild::ignored ignore{};
 
