@@ -54,12 +54,14 @@ def timed(action: Callable[[], object]) -> Time:
     return Time(cpu() - start.cpu, time.monotonic() - start.wall)
 
 
+def median(times: Sequence[Time]) -> Time:
+    return Time(*map(statistics.median, zip(*times, strict=True)))
+
+
 def medians(actions: Sequence[Callable[[], object]], rounds: int) -> list[Time]:
     """Time actions in turn, so that a change in the machine's load affects them alike."""
     times = [[timed(action) for action in actions] for _ in range(rounds)]
-    return [
-        Time(*map(statistics.median, zip(*own, strict=True))) for own in zip(*times, strict=True)
-    ]
+    return list(map(median, zip(*times, strict=True)))
 
 
 def run(*command: object, cwd: Path | None = None, env: Mapping[str, str] | None = None) -> str:

@@ -2,10 +2,10 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from benchmarks.measure import Result, Time, medians, run, timed, unpack
+from benchmarks.measure import Result, Time, median, run, timed, unpack
 from hipbuild import sources
 from hipbuild.settings import Settings
 from hipbuild.translate.engine import Translator
@@ -39,21 +39,12 @@ def throughput(folder: Path) -> Iterator[Result]:
         for path in sources.walk(unpack(package, folder / str(index)))
     )
     texts = [text for text in everything if USES_CUDA.search(text)]
-    inputs = folder / "inputs"
-    inputs.mkdir()
-    paths = [inputs / f"{index}.cu" for index in range(len(texts))]
-    for path, text in zip(paths, texts, strict=True):
-        path.write_bytes(text)
     megabytes = sum(map(len, texts)) / 1e6
 
-    def translate() -> None:
-        translator = Translator.for_build(Settings())
-        for path in paths:
-            path.with_suffix(".ours").write_bytes(translator.translate(path.read_bytes()).text)
-
-    (ours,) = medians([translate], rounds=5)
-    printed = run(*CAPPED, sys.executable, "-c", TORCH_HIPIFY, inputs)
-    torch = Time(*map(float, printed.rpartition("took")[2].split()[:2]))
+    # In turns, so that a change in the machine's load affects both alike.
+    rounds = [_ours_and_torch(_write(texts, folder / f"round{index}")) for index in range(9)]
+    ours, torch = map(median, zip(*rounds, strict=True))
+    paths = _write(texts, folder / "perl")
     perl = timed(lambda: run(*CAPPED, "hipify-perl", "-quiet-warnings", "-inplace", *paths))
     for name, peer, floor in (("torch's hipify", torch, 5), ("hipify-perl", perl, 40)):
         details = (
@@ -63,3 +54,22 @@ def throughput(folder: Path) -> Iterator[Result]:
         yield Result(
             f"Translation, times as fast as {name}", details, peer.cpu / ours.cpu, floor, True
         )
+
+
+def _write(texts: Sequence[bytes], folder: Path) -> list[Path]:
+    folder.mkdir()
+    paths = [folder / f"{index}.cu" for index in range(len(texts))]
+    for path, text in zip(paths, texts, strict=True):
+        path.write_bytes(text)
+    return paths
+
+
+def _ours_and_torch(paths: Sequence[Path]) -> tuple[Time, Time]:
+    def translate() -> None:
+        translator = Translator.for_build(Settings())
+        for path in paths:
+            path.with_suffix(".ours").write_bytes(translator.translate(path.read_bytes()).text)
+
+    ours = timed(translate)
+    printed = run(*CAPPED, sys.executable, "-c", TORCH_HIPIFY, paths[0].parent)
+    return ours, Time(*map(float, printed.rpartition("took")[2].split()[:2]))
