@@ -2,7 +2,6 @@
 
 import importlib.util
 import json
-import os
 import re
 import shutil
 import sys
@@ -93,7 +92,8 @@ def test_the_order_of_torchs_entry_points_changes_none_of_its_headers(tmp_path):
         by_file = defaultdict(list)
         for path, code in zip(parts[::2], parts[1::2], strict=True):
             if path.startswith(str(TORCH)):
-                by_file[os.path.normpath(path)] += code.split()
+                # torch has identical headers in two places, which #pragma once may take for one.
+                by_file[Path(path).read_bytes()] += code.split()
         assert len(by_file) > 1000
         return by_file
 
