@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import msgpack
 import zstandard
 from elftools.common.exceptions import ELFError
+from elftools.construct import ConstructError
 from elftools.elf.elffile import ELFFile
 
 from hipbuild.errors import HipBuildError
@@ -30,6 +31,7 @@ _BINARY = (b"\x7fELF", b"!<arch>\n", _MAGIC[:8], b"CCOB")
 _METADATA_NOTE = 32
 _DAMAGE = (
     ELFError,
+    ConstructError,
     zstandard.ZstdError,
     zlib.error,
     struct.error,

@@ -50,9 +50,14 @@ def test_the_magic_word_alone_is_not_code():
     assert codeobjects.read(b"__CLANG_OFFLOAD_BUNDLE__\0amdgcn-amd-amdhsa--gfx942") == {}
 
 
-def test_a_truncated_file_is_named():
+@pytest.mark.parametrize(
+    "data",
+    [PLAIN[:-20], PLAIN.replace(b"AMDGPU\0\0", b"AMDGPU!!")],
+    ids=["truncated", "unterminated name of a note"],
+)
+def test_a_damaged_file_is_named(data):
     with pytest.raises(HipBuildError, match=r"a\.so: error: .* damaged"):
-        codeobjects.read(PLAIN[:-20], "a.so")
+        codeobjects.read(data, "a.so")
 
 
 @given(
