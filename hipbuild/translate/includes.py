@@ -13,7 +13,7 @@ _HAS_INCLUDE = re.compile(rb"__has_include(_next)?\s*\(")
 
 
 class Include(NamedTuple):
-    """A header that may be read. One that a macro names has an empty `name`."""
+    """A header that may be read. `name` is empty if a macro gives it or it spans lines."""
 
     name: bytes
     quoted: bool
@@ -33,7 +33,7 @@ def find(source: Source) -> Iterator[Include]:
 
 def read(source: Source, start: int, end: int, is_next: bool = False) -> Include:
     match = _HEADER_NAME.match(source.code, start, end)
-    if not match:
+    first, last = match.span(match.lastindex or 0) if match else (start, start)
+    if not match or re.search(rb"[\r\n]", source.text[first:last]):
         return Include(b"", False, is_next, start)
-    first, last = match.span(match.lastindex or 0)
     return Include(source.text[first:last], match.lastindex == 2, is_next, first)

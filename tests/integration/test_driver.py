@@ -140,8 +140,9 @@ def test_everything_names_the_original_files(tmp_path):
         '#include "link/alias.h"\n#include "OUTSIDE/far/value.h"',
         '#ifdef __CUDA_ARCH__\n#define NAME "../far/value.h"\n#include NAME\n#else\n'
         "__device__ int value();\n#endif",
+        '#include "../far/\\\nvalue.h"',
     ],
-    ids=["dots after a link", "linked file and absolute path", "computed on the device only"],
+    ids=["dots after a link", "link and absolute path", "computed on the device only", "spliced"],
 )
 def test_headers_are_translated_however_they_are_reached(tmp_path, include):
     write(tmp_path, {"far/value.h": "#pragma once\n" + GUARDED, "far/deep/keep": "", "p/keep": ""})

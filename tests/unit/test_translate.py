@@ -108,6 +108,13 @@ def test_the_rename_setting_adds_and_overrides():
     assert translator.translate(b"foo cudaFree food").text == b"bar myFree food"
 
 
+@pytest.mark.parametrize("name", ['"a\\\nb.h"', '"a\\\r\nb.h"', "<a\\\nb.h>", "<a/*\n*/b.h>"])
+def test_a_header_name_that_spans_lines_is_left_to_the_compiler(name):
+    text = f"#include {name}\nint x;"
+    assert built(text) == text
+    assert [found.name for found in includes.find(Source(text.encode()))] == [b""]
+
+
 def test_includes_are_found_in_every_form():
     source = Source(
         b'\xef\xbb\xbf#include "a b.h"\r\n  #  include_next <c/d>\n#include NAME\n'
