@@ -66,4 +66,6 @@ def _forbidding_torch(build: Build, work: Path) -> dict[str, str]:
     constraint.write_text("torch==0+install.this.package.with.hipbuild.pip\n")
     variables = build.for_installer(["pip"])
     names = variables.keys() & {"PIP_BUILD_CONSTRAINT", "UV_BUILD_CONSTRAINT"}
-    return {name: f"{variables[name]} {constraint.as_uri()}" for name in names}
+    extended = {name: f"{variables[name]} {constraint.as_uri()}" for name in names}
+    # pip before 26.2 gets it from site/sitecustomize.py.
+    return extended | {"_HIPBUILD_BUILD_CONSTRAINT": constraint.as_uri()}

@@ -70,13 +70,17 @@ class TestUneditedPackage:
             assert snapshot(project) == before
         assert not any(TORCH.parent.glob("*_helper*"))
 
-    @pytest.mark.slow
     def test_an_isolated_build_may_not_fetch_torch(self, project, index, tmp_path):
         write(project, {"pyproject.toml": '[build-system]\nrequires = ["torch"]\n'})
         script = f"{sys.executable} -m pip wheel --no-deps ./project"
         result = hipbuild("run", "--", "sh", "-c", script, cwd=tmp_path, env=index, check=False)
         assert result.returncode
         assert "install.this.package.with.hipbuild.pip" in result.stdout + result.stderr
+
+    def test_a_package_may_depend_on_the_installed_torch(self, index, tmp_path):
+        script = f"{sys.executable} -m pip install --dry-run static_helper"
+        result = hipbuild("run", "--", "sh", "-c", script, cwd=tmp_path, env=index)
+        assert "Would install static" in result.stdout
 
 
 def test_the_order_of_torchs_entry_points_changes_none_of_its_headers(tmp_path):

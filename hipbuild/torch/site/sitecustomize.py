@@ -59,6 +59,12 @@ def _add_build_requirements(folder: str) -> None:
         site.addsitedir(folder)
 
 
+def _constrain_build_requirements(constraint: str) -> None:
+    # Only in the pip that fills an isolated environment: the outer one may install what it likes.
+    if "--prefix" in sys.argv and any("pip-build-env-" in word for word in sys.argv):
+        os.environ["PIP_CONSTRAINT"] = f"{os.environ.get('PIP_CONSTRAINT', '')} {constraint}"
+
+
 def _run_hidden_sitecustomize() -> None:
     others = [folder for folder in sys.path if not folder.endswith("/hipbuild/torch/site")]
     spec = importlib.machinery.PathFinder.find_spec(__name__, others)
@@ -71,6 +77,8 @@ if __name__ == "sitecustomize":
     if "--no-build-isolation" in sys.argv or "PIP_NO_BUILD_ISOLATION" in os.environ:
         # hipbuild sets this for the whole build, and a pip that is run this way would refuse it.
         os.environ.pop("PIP_BUILD_CONSTRAINT", None)
+    if "_HIPBUILD_BUILD_CONSTRAINT" in os.environ:
+        _constrain_build_requirements(os.environ["_HIPBUILD_BUILD_CONSTRAINT"])
     if "_HIPBUILD_REQUIREMENTS" in os.environ:
         _add_build_requirements(os.environ["_HIPBUILD_REQUIREMENTS"])
     if "_HIPBUILD_TOOLKIT" in os.environ:
