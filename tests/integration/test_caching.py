@@ -78,9 +78,13 @@ CHANGES = {
     "rename": {"HIPBUILD_RENAME": "LIBRARY=renamed"},
     "compiler": {"HIPCC_COMPILE_FLAGS_APPEND": "-DFLAG=3"},
 }
+# Each is a second example of its kind.
+SLOW = {"library header", "hidden library header", "macro", "capability", "rename"}
 
 
-@pytest.mark.parametrize("name", CHANGES)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in CHANGES]
+)
 def test_a_changed_input_never_gives_the_old_object(tmp_path, name):
     write(tmp_path, FILES)
     _, before = compile_(tmp_path)

@@ -8,8 +8,13 @@ from support import ARCHS, ROCM_MAJOR, TESTS, hipbuild, simulate, snapshot
 CORE = {"api-token-pasting", "cuda-arch-guards", "include-graph", "nvcc-flags", "own-cuda-names"}
 # Checked elsewhere: `hipbuild check` reports the first, and the simulator has no textures.
 NOT_RUN = {"warp-spin-lock", "texture-linear-float"}
+SLOW = {"rdc-static-library", "thrust-inside-kernel", "thrust-on-stream-with-cub"}
 CASES = [
-    pytest.param(case, id=case.name, marks=[pytest.mark.core] if case.name in CORE else [])
+    pytest.param(
+        case,
+        id=case.name,
+        marks=[pytest.mark.core] * (case.name in CORE) + [pytest.mark.slow] * (case.name in SLOW),
+    )
     for case in sorted((TESTS / "cases").iterdir())
     if case.name not in NOT_RUN
 ]

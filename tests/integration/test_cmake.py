@@ -107,7 +107,7 @@ def test_one_added_line_builds_rebuilds_and_installs(source, tree, tmp_path, gen
     assert not any(b"_hipbuild/" in data or ARCH.encode() in data for data in installed)
 
 
-@pytest.mark.parametrize("generator", combinations(NINJA, MAKE, new=[MAKE]))
+@pytest.mark.parametrize("generator", combinations(NINJA, MAKE))
 def test_an_unedited_project_builds_under_run(source, tree, generator):
     copy("cmake_existing", source)
     edit(source / "CMakeLists.txt", "find_package(HipBuild 0.1 REQUIRED)", "")

@@ -54,6 +54,7 @@ def test_install_builds_from_source_and_replaces_a_published_wheel(index, python
     assert "toolkits" not in run("readelf", "-d", module).stdout
 
 
+@pytest.mark.slow
 def test_wheels_follow_the_target_and_objects_are_reused(index, tmp_path):
     def wheel(arch):
         result = hipbuild(
@@ -90,6 +91,7 @@ def test_a_local_project_is_left_untouched_and_its_settings_apply(index, tmp_pat
     assert shown == f"42 {project}/answer.cu\n"
 
 
+@pytest.mark.slow
 def test_editable(python, tmp_path):
     project = shutil.copytree(TESTS / "packages/mixed", tmp_path / "mixed")
     run(python, "-m", "hipbuild", "pip", "install", "--no-build-isolation", "-e", project)

@@ -30,6 +30,7 @@ def test_instructions_match_the_model(tmp_path):
     check_against_model(table.INSTRUCTIONS, ARCHS[0], tmp_path)
 
 
+@pytest.mark.slow
 def test_lane_instructions_match_the_model_on_32_lane_waves(tmp_path):
     check_against_model(ACROSS_LANES, ARCHS[1], tmp_path)
 

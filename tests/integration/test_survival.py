@@ -122,6 +122,7 @@ def test_cache_clean_during_a_build(project, expected):
     assert project.build() == expected
 
 
+@pytest.mark.slow
 def test_eight_builds_share_one_cache(project, expected):
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(project.build, "01234567")) == [expected] * 8
