@@ -86,3 +86,14 @@ def locked(path: Path, *, shared: bool = False, wait: bool = True) -> Iterator[b
         except BlockingIOError:
             held = False
         yield held
+
+
+@contextmanager
+def inside(folder: str | Path) -> Iterator[None]:
+    """Make a folder the current one for a while."""
+    before = os.getcwd()
+    os.chdir(folder)
+    try:
+        yield
+    finally:
+        os.chdir(before)

@@ -8,17 +8,16 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 import tempfile
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from hipbuild import files, process
-from hipbuild.compiler import flags
+from hipbuild.compiler import device_code, flags, passes
 from hipbuild.compiler.archives import Object, read_objects
-from hipbuild.errors import HipBuildError, say
+from hipbuild.errors import HipBuildError
 from hipbuild.nvcc.request import Request
-from hipbuild.rocm import hipcc
 from hipbuild.toolkit.standin import Toolkit
 
 _BITCODE_SECTION = re.compile(r"__CLANG_OFFLOAD_BUNDLE__hip.*?-(gfx.*)")
@@ -84,9 +83,14 @@ def _generate(
         *("-O3", "-Wno-unused-command-line-argument", *request.device_flags),
         *("-fgpu-rdc", "--hip-link", "--emit-static-lib", *names, "-o", "linked.a"),
     ]
-    if request.verbose:
-        say(f"+ {shlex.join(command)}")
-    process.call(command, cwd=scratch, env={**hipcc.environment(), "TMPDIR": str(scratch)})
+    # clang writes a file for one of the steps as it plans them, and must leave that there.
+    with files.inside(scratch):
+        steps = passes.plan([*command, "-save-temps"], True, scratch)
+        script = partial(device_code.link, toolkit, request)
+        steps = [
+            step._replace(script=script) if "-flavor" in step.command else step for step in steps
+        ]
+        passes.run(toolkit, steps, request.verbose).report("the device code")
     # The host halves of the inputs come first.
     return read_objects(str(scratch / "linked.a"))[-1].data
 

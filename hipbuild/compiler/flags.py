@@ -22,12 +22,17 @@ _HOST_OPTIONS = [
     ("drop", r"-flto.*|-f(no-)?fat-lto-objects|-fuse-linker-plugin|-fopenmp.*"),
     ("drop", r"-Wl,.*|-l.*|-shared|-static.*|-rdynamic|-pie|-fPIE|-fpie|-fpic|-fuse-ld=.*|-pipe"),
     ("drop", r"-fpermissive|-fno-gnu-unique|-fabi-version=.*|-fdiagnostics-.*|-fmax-errors=.*"),
-    ("host", r"-g.*|-pg|--coverage|-fprofile-.*|-ftest-coverage|-f(no-)?sanitize.*"),
-    ("host", r"-f(no-)?(fast-math|finite-math-only|unsafe-math-optimizations)|-ffp-contract=.*"),
-    ("host", r"-f(no-)?(stack-.*|omit-frame-pointer|plt|trapv)|-fcf-protection.*"),
+    ("host", r"-g.*|-pg|--coverage|-Ofast"),
     ("both", r"-[OwW].*|-pthread|-fPIC|-m64|-fvisibility.*|-f(file|debug|macro)-prefix-map=.*"),
-    ("both", r"-f(no-)?(exceptions|rtti|strict-aliasing|wrapv|strict-overflow)|-ftemplate-depth.*"),
+    ("both", r"-f(no-)?(exceptions|rtti)|-ftemplate-depth.*"),
 ]
+# Of the other -f options, device code gets those that say which C++ is accepted, and hipcc's own.
+_ALSO_FOR_DEVICE = re.compile(
+    r"-f(no-)?(ms-.*|declspec|char8_t|concepts.*|coroutines.*|constexpr-.*|bracket-depth.*"
+    r"|operator-names|sized-deallocation|aligned-(new|allocation).*|gnu-keywords|access-control"
+    r"|dollars-in-identifiers|(input|exec)-charset.*|template-.*|delayed-template-parsing"
+    r"|clang-abi-compat.*|(gpu|hip|cuda|offload)-.*|time-trace.*)"
+)
 _SEPARATE_VALUE = ("-Xlinker", "--param", "-z")
 
 
@@ -46,16 +51,28 @@ def for_clang(toolkit: Toolkit, request: Request, is_cuda: bool) -> list[str]:
         # nvcc's -O is for host code. Device code is always optimised.
         *("-Xarch_device", "-O3"),
         # HIP marks every status as nodiscard, and nvcc has pragmas of its own.
-        *("-Wno-unused-value", "-Wno-unused-result", "-Wno-unknown-pragmas", "-Wno-pass-failed"),
+        *("-Wno-unused-value", "-Wno-unused-result", "-Wno-unknown-pragmas"),
+        *_arithmetic(request),
         *request.device_flags,
     ]
-    if not request.precise_division and not request.precise_root:
-        flags.append("-fno-hip-fp32-correctly-rounded-divide-sqrt")
     if request.relocatable:
         flags.append("-fgpu-rdc")
     if request.per_thread_stream:
         flags.append("-fgpu-default-stream=per-thread")
     return flags
+
+
+def _arithmetic(request: Request) -> Iterator[str]:
+    """`-use_fast_math` only changes the defaults of the other three options."""
+    fast = request.fast_math
+    if fast:
+        yield from ("-fcuda-approx-transcendentals", "-DHIPBUILD_FAST_MATH")
+    if fast if request.flush_denormals is None else request.flush_denormals:
+        yield "-fgpu-flush-denormals-to-zero"
+    # clang has one switch for both, so it takes both to allow the approximations.
+    asked = request.precise_division, request.precise_root
+    if not any(not fast if precise is None else precise for precise in asked):
+        yield "-fno-hip-fp32-correctly-rounded-divide-sqrt"
 
 
 def for_host(request: Request, language: str) -> list[str]:
@@ -108,20 +125,32 @@ def _host_options(toolkit: Toolkit, options: Sequence[str]) -> Iterator[str]:
             yield option
         elif action != "drop":
             doubtful.append(option)
-    unknown = _unknown_to_clang(toolkit, doubtful) if doubtful else []
+    unknown, indivisible = _ask_clang(toolkit, doubtful) if doubtful else ([], [])
     for option in doubtful:
         if option in unknown:
             cause = f"{option} is left out for .cu files, because clang does not know it"
             journal.say_once(diagnostic("", "warning", cause))
+        elif _is_for_host(option) and option not in indivisible:
+            yield from ("-Xarch_host", option)
         else:
             yield option
 
 
-def _unknown_to_clang(toolkit: Toolkit, options: list[str]) -> list[str]:
-    command = [toolkit.compiler.clang, "-###", *options, "-c", "-x", "c++", os.devnull]
+def _is_for_host(option: str) -> bool:
+    return option.startswith("-f") and not _ALSO_FOR_DEVICE.fullmatch(option)
+
+
+def _ask_clang(toolkit: Toolkit, options: list[str]) -> tuple[list[str], list[str]]:
+    """Return the options that clang does not know, and those that it cannot keep to one side."""
+    hosts = [word for option in filter(_is_for_host, options) for word in ("-Xarch_host", option)]
+    command = [toolkit.compiler.clang, "-###", *options, *hosts, "-nogpuinc", "--cuda-host-only"]
+    command += "-c", "-x", "hip", os.devnull
     name = files.digest(toolkit.digest, command)
-    unknown: list[str] | None = toolkit.cache.load("compilers", name)
-    if unknown is None:
-        unknown = re.findall(r"error: unknown argument:? '([^']*)'", process.capture(command)[1])
-        toolkit.cache.save("compilers", name, unknown)
-    return unknown
+    if (answer := toolkit.cache.load("compilers", name)) is None:
+        said = process.capture(command)[1]
+        answer = (
+            re.findall(r"error: unknown argument:? '([^']*)'", said),
+            re.findall(r"error: invalid Xarch argument: '-Xarch_host ([^']*)'", said),
+        )
+        toolkit.cache.save("compilers", name, answer)
+    return answer[0], answer[1]

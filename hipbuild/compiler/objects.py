@@ -9,10 +9,11 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from hipbuild import files, journal, process
-from hipbuild.compiler import host_clang, notices, passes, pch
+from hipbuild.compiler import device_code, host_clang, notices, passes, pch
 from hipbuild.compiler.unit import Unit
 from hipbuild.errors import HipBuildError
 from hipbuild.shadow import depfile, overlay
@@ -93,14 +94,19 @@ def _run(
         if "-E" in action and unit.in_hip_mode:
             # clang will not write the text of several passes to one file.
             command[command.index("-E")] = "-c"
-        steps = passes.plan([*launcher, *command], unit.in_hip_mode and not launcher, scratch)
+        steps = passes.plan(command, unit.in_hip_mode, scratch)
         if "-E" in action and unit.in_hip_mode:
             steps = _preprocessing(steps, Path(output))
         lists = {step.name: scratch / f"{step.name}.d" for step in steps if step.name}
         steps = [step.listing_headers(lists[step.name]) if step.name else step for step in steps]
         if header:
             steps = [header.applied_to(step) for step in steps]
-        outcome = passes.run(unit.toolkit, steps, unit.request.verbose)
+        if "-c" in action and unit.source.language == "cu":
+            script = partial(device_code.compile_source, unit.toolkit, unit.request)
+            steps = [
+                s._replace(script=script) if s.name not in ("", passes.HOST) else s for s in steps
+            ]
+        outcome = passes.run(unit.toolkit, steps, unit.request.verbose, launcher=launcher)
 
         if header and _blames_precompiled_header(outcome):
             may_precompile = False

@@ -10,7 +10,7 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -30,10 +30,14 @@ _TALLY = re.compile(r"^\d+ (warning|error)s? (and .* )?generated.*\n", re.MULTIL
 
 
 class Step(NamedTuple):
-    """One command. A pass that reads the source has a `name`: its target, or `HOST`."""
+    """One command. A pass that reads the source has a `name`: its target, or `HOST`.
+
+    With a `script`, that is given the command, and does its work by other commands.
+    """
 
     name: str
     command: list[str]
+    script: Callable[[list[str]], Script] | None = None
 
     @property
     def is_frontend(self) -> bool:
@@ -73,6 +77,10 @@ class Outcome(NamedTuple):
             raise ToolFailed(f"{what} does not compile", self.status)
 
 
+# Yields commands, is sent how each went, and returns how the whole did.
+Script = Generator[list[str], Outcome, Outcome]
+
+
 def plan(command: Sequence[str], in_hip_mode: bool, scratch: Path) -> list[Step]:
     """Return the steps of a command that compiles one file, and whose `-o` is a separate word."""
     colour = ["-fdiagnostics-color"] if sys.stderr.isatty() else []
@@ -103,7 +111,13 @@ def _pass_name(words: list[str]) -> str:
     return words[words.index("-target-cpu") + 1] + "".join(features)
 
 
-def run(toolkit: Toolkit, steps: Sequence[Step], verbose: bool, host_waits: bool = True) -> Outcome:
+def run(
+    toolkit: Toolkit,
+    steps: Sequence[Step],
+    verbose: bool,
+    host_waits: bool = True,
+    launcher: Sequence[str] = (),
+) -> Outcome:
     """Run the passes side by side where cores are free, and then the other steps.
 
     The host pass of an object waits, because it embeds the device code.
@@ -114,30 +128,51 @@ def run(toolkit: Toolkit, steps: Sequence[Step], verbose: bool, host_waits: bool
         batches = [early[first : first + width] for first in range(0, len(early), width)]
         batches += [[step] for step in steps if step not in early]
         for batch in batches:
-            for status, text in _run_together(batch, verbose):
+            for status, text in _follow(batch, verbose, launcher):
                 # Every pass reads the same source, and mostly has the same to say about it.
                 if status:
                     messages.clear()
-                messages[_TALLY.sub("", text)] = None
+                messages[text] = None
                 if status:
                     return Outcome(status, "".join(messages))
     return Outcome(0, "".join(messages))
 
 
-def _run_together(steps: Sequence[Step], verbose: bool) -> list[tuple[int, str]]:
+def _follow(steps: Sequence[Step], verbose: bool, launcher: Sequence[str]) -> list[Outcome]:
+    """Take several steps to their ends, running one command of each at a time."""
+    scripts = [(step.script or _as_it_is)(step.command) for step in steps]
+    pending = {index: next(script) for index, script in enumerate(scripts)}
+    ended: dict[int, Outcome] = {}
+    while pending:
+        commands = [[*(launcher if steps[i].name else ()), *words] for i, words in pending.items()]
+        for index, outcome in zip(list(pending), _run_together(commands, verbose), strict=True):
+            try:
+                pending[index] = scripts[index].send(outcome)
+            except StopIteration as end:
+                ended[index] = end.value
+                del pending[index]
+    return [ended[index] for index in sorted(ended)]
+
+
+def _as_it_is(command: list[str]) -> Script:
+    return (yield command)
+
+
+def _run_together(commands: Sequence[list[str]], verbose: bool) -> list[Outcome]:
     with ExitStack() as stack:
         running = []
-        for step in steps:
+        for command in commands:
             if verbose:
-                say(f"+ {shlex.join(step.command)}")
+                say(f"+ {shlex.join(command)}")
             log = stack.enter_context(open(os.memfd_create("messages"), "w+b"))
-            child = stack.enter_context(process.start(step.command, stdout=log, stderr=log))
+            child = stack.enter_context(process.start(command, stdout=log, stderr=log))
             running.append((child, log))
         results = []
         for child, log in running:
             child.wait()
             log.seek(0)
-            results.append((child.returncode, log.read().decode(errors="replace")))
+            text = log.read().decode(errors="replace")
+            results.append(Outcome(child.returncode, _TALLY.sub("", text)))
         return results
 
 

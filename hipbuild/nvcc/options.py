@@ -30,10 +30,7 @@ class Option(NamedTuple):
 
 _, VALUE, LIST, WORDS = Takes
 
-_FLUSH = "-fgpu-flush-denormals-to-zero"
-_ROUNDED = "hip-fp32-correctly-rounded-divide-sqrt"
 _CONTRACT = "-Xarch_device -ffp-contract="
-_FAST_MATH = f"{_FLUSH} -fno-{_ROUNDED} -fcuda-approx-transcendentals -DHIPBUILD_FAST_MATH"
 _STANDARDS = ("c++03", "c++11", "c++14", "c++17", "c++20", "c++23")
 _STREAMS: dict[str, str | bool] = {"legacy": False, "null": False, "per-thread": True}
 _NO_PTX = "AMD GPUs cannot load it. Use -fatbin, whose output cuModuleLoad accepts here."
@@ -91,8 +88,8 @@ _TRANSLATED = [
     # Device code
     Option("device-debug", "G", _, "device_flags", "-Xarch_device -g -DHIPBUILD_CUDACC_DEBUG"),
     Option("generate-line-info", "lineinfo", _, "device_flags", "-Xarch_device -gline-tables-only"),
-    Option("use_fast_math", "use_fast_math", _, "device_flags", _FAST_MATH),
-    Option("ftz", "ftz", VALUE, "device_flags", _either(_FLUSH, "-fno-" + _FLUSH[2:])),
+    Option("use_fast_math", "use_fast_math", _, "fast_math", True),
+    Option("ftz", "ftz", VALUE, "flush_denormals", _either(True, False)),
     Option("prec-div", "prec-div", VALUE, "precise_division", _either(True, False)),
     Option("prec-sqrt", "prec-sqrt", VALUE, "precise_root", _either(True, False)),
     Option(
@@ -105,6 +102,10 @@ _TRANSLATED = [
     Option(
         "resource-usage", "res-usage", _, "device_flags", "-Rpass-analysis=kernel-resource-usage"
     ),
+    Option("ptxas-options", "Xptxas", WORDS, "assembler_flags"),
+    Option("gpu-architecture", "arch", VALUE, "architectures", "arch={}"),
+    Option("gpu-code", "code", VALUE, "architectures", "code={}"),
+    Option("generate-code", "gencode", VALUE, "generated_code"),
     Option("relocatable-device-code", "rdc", VALUE, "relocatable", _either(True, False)),
     Option("default-stream", "default-stream", VALUE, "per_thread_stream", _STREAMS),
     # Linking
@@ -136,6 +137,7 @@ _TRANSLATED = [
         "gpu-max-threads-per-block", "", VALUE, "device_flags", "--gpu-max-threads-per-block={}"
     ),
     # What hipbuild's front ends know about a whole extension
+    Option("hipbuild-route", "", VALUE, "route", {name: name for name in ("cuda", "port", "back")}),
     Option("hipbuild-warp", "", VALUE, "warp", {"cuda": "cuda", "native": "native"}),
     Option("hipbuild-macro", "", VALUE, "macros"),
     Option("hipbuild-include", "", VALUE, "include_dirs"),
@@ -157,10 +159,10 @@ _DROPPED = {
         augment-host-linker-script/aug-hls jobserver fdevice-syntax-only hip-link/
         """,
     Takes.VALUE: """
-        gpu-architecture/arch gpu-code/code generate-code/gencode offload-arch/ amdgpu-target/
+        offload-arch/ amdgpu-target/
         cudart cudadevrt libdevice-directory/ldir target-directory/target-dir
         optimization-info/opt-info Ofast-compile/Ofc dopt ftemplate-backtrace-limit
-        archive-options/Xarchive ptxas-options/Xptxas nvlink-options/Xnvlink
+        archive-options/Xarchive nvlink-options/Xnvlink
         fatbin-options/Xfatbin cudafe-options/Xcudafe cicc-options/Xcicc
         static-global-template-stub device-entity-has-hidden-visibility split-compile
         split-compile-extended fdevice-time-trace keep-dir time input-drive-prefix/idp

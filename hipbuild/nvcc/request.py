@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import NamedTuple
 
 LANGUAGES = {
@@ -45,10 +46,18 @@ class Request(NamedTuple):
     standard: str = ""
 
     device_flags: tuple[str, ...] = ()
-    precise_division: bool = True
-    precise_root: bool = True
+    assembler_flags: tuple[str, ...] = ()
+    architectures: tuple[str, ...] = ()
+    generated_code: tuple[str, ...] = ()
+    fast_math: bool = False
+    # None leaves these three to `fast_math`.
+    precise_division: bool | None = None
+    precise_root: bool | None = None
+    flush_denormals: bool | None = None
     relocatable: bool = False
     per_thread_stream: bool = False
+    # Empty until they are chosen. The route `back` is CUDA's, taken by a project that has a port.
+    route: str = ""
     warp: str = ""
     no_toolkit: bool = False
     any_host_compiler: bool = False
@@ -63,6 +72,19 @@ class Request(NamedTuple):
 
     verbose: bool = False
     dry_run: bool = False
+
+    @property
+    def coherent_loads(self) -> bool:
+        """Whether loads must pass the first-level cache by."""
+        return self._cache_mode("l", "load") in ("cg", "cv")
+
+    @property
+    def coherent_stores(self) -> bool:
+        return self._cache_mode("s", "store") == "wt"
+
+    def _cache_mode(self, letter: str, word: str) -> str:
+        option = rf"(?:^| )(?:-[df]{letter}cm|--(?:def|force)-{word}-cache)[= ](\w+)"
+        return "".join(re.findall(option, " ".join(self.assembler_flags))[-1:])
 
     def output_for(self, source: SourceFile, suffix: str) -> str:
         """Return where the result of compiling one source goes."""

@@ -61,6 +61,11 @@ def resolve(requested: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(targets))
 
 
+def wave_size(target: str) -> int:
+    """Return the lanes of a wave: 64 up to gfx9, and 32 from gfx10."""
+    return 32 if re.match(r"gfx1\d", target) else 64
+
+
 def unknown(name: str, what: str) -> HipBuildError:
     """Describe a target that cannot be used; `what` is what it failed to be."""
     processor = name.partition(":")[0]

@@ -5,7 +5,9 @@
 // has with the wave's width; translate/warp.py lists them.
 #pragma once
 
+#include <hipbuild/warp/barriers.h>
 #include <hipbuild/warp/lanes.h>
+#include <hipbuild/warp/meetings.h>
 #include <hipbuild/warp/reduce.h>
 #include <hipbuild/warp/shuffle.h>
 #include <hipbuild/warp/vote.h>

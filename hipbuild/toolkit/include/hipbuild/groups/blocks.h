@@ -63,7 +63,7 @@ class thread_group {
   __device__ void sync() const {
     switch (state_.kind) {
       case hipbuild::group_kind::lanes:
-        return hipbuild::sync_warp();
+        return hipbuild::sync_lanes(state_.lanes);
       case hipbuild::group_kind::block:
         return __syncthreads();
       case hipbuild::group_kind::grid:
@@ -145,8 +145,8 @@ HIPBUILD_DEVICE_INLINE thread_block this_thread_block(block_tile_memory<MaxBlock
 
 HIPBUILD_DEVICE_INLINE grid_group this_grid() { return {}; }
 
-class __attribute__((unavailable("AMD GPUs have no clusters of blocks; use blocks or the grid")))
-cluster_group;
+class __attribute__((
+    unavailable("AMD GPUs have no clusters of blocks; use blocks or the grid"))) cluster_group;
 __device__ thread_block this_cluster()
     __attribute__((unavailable("AMD GPUs have no clusters of blocks; use blocks or the grid")));
 __device__ grid_group this_multi_grid()

@@ -10,7 +10,7 @@ class coalesced_group : public thread_group {
   __device__ coalesced_group(hipbuild::lane_mask lanes, unsigned meta_rank, unsigned meta_size)
       : thread_group({hipbuild::group_kind::lanes, lanes, meta_rank, meta_size}) {}
 
-  static __device__ void sync() { hipbuild::sync_warp(); }
+  __device__ void sync() const { hipbuild::sync_lanes(state_.lanes); }
 
   __device__ unsigned num_threads() const { return hipbuild::count_lanes(state_.lanes); }
   __device__ unsigned size() const { return num_threads(); }
@@ -22,7 +22,7 @@ class coalesced_group : public thread_group {
 
   template <class T>
   __device__ T shfl(T value, int rank) const {
-    return hipbuild::read_lane(value, hipbuild::nth_lane(state_.lanes, rank));
+    return hipbuild::from_member(state_.lanes, value, hipbuild::nth_lane(state_.lanes, rank));
   }
   template <class T>
   __device__ T shfl_up(T value, unsigned delta) const {
@@ -36,11 +36,11 @@ class coalesced_group : public thread_group {
   __device__ int any(int predicate) const { return ::__any_sync(state_.lanes, predicate); }
   __device__ int all(int predicate) const { return ::__all_sync(state_.lanes, predicate); }
   __device__ hipbuild::lane_mask ballot(int predicate) const {
-    return by_rank(hipbuild::ballot(predicate));
+    return by_rank(::__ballot_sync(state_.lanes, predicate));
   }
   template <class T>
   __device__ hipbuild::lane_mask match_any(T value) const {
-    return by_rank(hipbuild::peers(value));
+    return by_rank(hipbuild::peers(state_.lanes, value));
   }
   template <class T>
   __device__ hipbuild::lane_mask match_all(T value, int& predicate) const {

@@ -50,7 +50,7 @@ HIPBUILD_DEVICE_INLINE coalesced_group binary_partition(const Group& parent, boo
 
 template <class Group, class Label>
 HIPBUILD_DEVICE_INLINE coalesced_group labeled_partition(const Group& parent, Label label) {
-  hipbuild::lane_mask all = hipbuild::state_of(parent).lanes, own = hipbuild::peers(label) & all;
+  hipbuild::lane_mask all = hipbuild::state_of(parent).lanes, own = hipbuild::peers(all, label);
   unsigned leader = hipbuild::lowest_lane(own);
   hipbuild::lane_mask leaders = ::__ballot_sync(all, leader == hipbuild::lane_id());
   return coalesced_group(own, hipbuild::count_lanes(leaders & hipbuild::first_lanes(leader)),

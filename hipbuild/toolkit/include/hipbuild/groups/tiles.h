@@ -9,28 +9,28 @@ template <unsigned Size>
 class warp_tile : public cooperative_groups::thread_group {
  public:
   __device__ warp_tile(unsigned meta_rank, unsigned meta_size)
-      : thread_group({group_kind::lanes, first_lanes(Size) << first(), meta_rank, meta_size}) {}
+      : thread_group({group_kind::lanes, own_run<Size>(), meta_rank, meta_size}) {}
 
-  static __device__ void sync() { sync_warp(); }
+  static __device__ void sync() { sync_lanes(own_run<Size>()); }
   static __device__ unsigned thread_rank() { return wave_lane_id() & (Size - 1); }
   __device__ unsigned meta_group_rank() const { return state_.meta_rank; }
   __device__ unsigned meta_group_size() const { return state_.meta_size; }
 
   template <class T>
   __device__ T shfl(T value, int rank) const {
-    return read_wave_lane(value, source_at(rank, Size));
+    return shuffle(meeting::at, own_run<Size>(), value, source_at(rank, Size));
   }
   template <class T>
   __device__ T shfl_up(T value, unsigned delta) const {
-    return read_wave_lane(value, source_up(delta, Size));
+    return shuffle(meeting::up, own_run<Size>(), value, source_up(delta, Size));
   }
   template <class T>
   __device__ T shfl_down(T value, unsigned delta) const {
-    return read_wave_lane(value, source_down(delta, Size));
+    return shuffle(meeting::down, own_run<Size>(), value, source_down(delta, Size));
   }
   template <class T>
   __device__ T shfl_xor(T value, unsigned bits) const {
-    return read_wave_lane(value, source_xor(bits, Size));
+    return shuffle(meeting::butterfly, own_run<Size>(), value, source_xor(bits, Size));
   }
 
   __device__ int any(int predicate) const { return ::__any_sync(state_.lanes, predicate); }
@@ -40,7 +40,7 @@ class warp_tile : public cooperative_groups::thread_group {
   }
   template <class T>
   __device__ lane_mask match_any(T value) const {
-    return (peers(value) & state_.lanes) >> first();
+    return peers(state_.lanes, value) >> first();
   }
   template <class T>
   __device__ lane_mask match_all(T value, int& predicate) const {
@@ -51,7 +51,7 @@ class warp_tile : public cooperative_groups::thread_group {
   static __device__ unsigned first() { return lane_id() & ~(Size - 1); }
 };
 
-// The hardware's only barrier spans the block, so a tile of several waves counts its arrivals in
+// The hardware's only barrier spans the block, so a tile of several warps counts its arrivals in
 // shared memory. Tile `i` of `Size` threads has counter `1024 / Size + i`.
 HIPBUILD_DEVICE_INLINE unsigned* tile_counters() {
   __shared__ unsigned counters[32];
@@ -71,7 +71,6 @@ class multi_warp_tile {
       : meta_rank_(meta_rank), meta_size_(meta_size) {}
 
   static __device__ void sync() {
-    if (Size <= wave_size) return sync_warp();
     unsigned* counter = tile_counters() + (1024 + rank_in_block()) / Size;
     unsigned round =
         __hip_atomic_fetch_add(counter, 1u, __ATOMIC_ACQ_REL, __HIP_MEMORY_SCOPE_WORKGROUP) / Size;
@@ -87,11 +86,11 @@ class multi_warp_tile {
 
   template <class T>
   __device__ T shfl(T value, unsigned rank) const {
-    return fold_warps(read_lane(value, rank), rank % Size / warp_size + 1,
+    return fold_warps(from_member(own_run<warp_size>(), value, rank), rank % Size / warp_size + 1,
                       [](T, T later) { return later; });
   }
   __device__ int any(int predicate) const {
-    return fold_warps(hipbuild::ballot(predicate) != 0, Size / warp_size,
+    return fold_warps(::__any_sync(own_run<warp_size>(), predicate) != 0, Size / warp_size,
                       [](bool a, bool b) { return a || b; });
   }
   __device__ int all(int predicate) const { return !any(!predicate); }

@@ -3,22 +3,6 @@
 
 #include <hipbuild/libcu/barrier.h>
 
-namespace hipbuild {
-
-// A consumer that waits in one branch would keep a producer of its own wave from running the other.
-HIPBUILD_INLINE void require_one_role_per_wave(bool producer) {
-#ifdef __HIP_DEVICE_COMPILE__
-  if (::__ballot(producer) != 0 && ::__ballot(!producer) != 0) {
-    __assert_fail(
-        "on AMD GPUs, the producers and consumers of a pipeline must be in separate waves "
-        "(runs of 64 threads on gfx9, else of 32)",
-        __FILE__, __LINE__, "cuda::make_pipeline");
-  }
-#endif
-}
-
-}  // namespace hipbuild
-
 namespace cuda {
 
 enum class pipeline_role { producer, consumer };
@@ -130,7 +114,6 @@ template <class Group, thread_scope Scope, uint8_t Stages>
 __host__ __device__ pipeline<Scope> make_pipeline(const Group& group,
                                                   pipeline_shared_state<Scope, Stages>* state,
                                                   size_t producers) {
-  hipbuild::require_one_role_per_wave(group.thread_rank() < producers);
   return hipbuild::start_pipeline(group, state, producers, group.size() - producers);
 }
 
@@ -138,7 +121,6 @@ template <class Group, thread_scope Scope, uint8_t Stages>
 __host__ __device__ pipeline<Scope> make_pipeline(const Group& group,
                                                   pipeline_shared_state<Scope, Stages>* state,
                                                   pipeline_role role) {
-  hipbuild::require_one_role_per_wave(role == pipeline_role::producer);
   if (group.thread_rank() == 0) state->members.store(0, memory_order_relaxed);
   group.sync();
   state->members.fetch_add(role == pipeline_role::producer, memory_order_relaxed);

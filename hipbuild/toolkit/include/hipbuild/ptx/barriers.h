@@ -33,7 +33,7 @@ class CountingBarrier {
 
   // Counts the caller's warp, and returns the phase in which it arrived.
   HIPBUILD_PTX unsigned arrive(unsigned threads) {
-    const int leader = lowest_lane(ballot(true));
+    const int leader = lowest_lane(census(own_run<warp_size>()));
     const unsigned long long tag = block_tag();
     unsigned phase = 0;
     release_fence<kCta>();
@@ -45,24 +45,17 @@ class CountingBarrier {
         return tag | ((count < threads ? state + warp_size : (phase + 1) * kPhase) & kState);
       });
     }
-    return read_lane(phase, leader);
+    return from_member(own_run<warp_size>(), phase, leader);
   }
 
-  // A warp that waits for the other half of its own wave would wait for ever, so it gives up.
   HIPBUILD_PTX void wait(unsigned phase) {
-    const unsigned long long active = ::__ballot(true);
-    const bool alone = warp_size < wave_size && (unsigned(active) == 0 || active >> 32 == 0);
-    for (unsigned tries = 0; current_phase() == phase; ++tries) {
-      if (alone && tries == kPatience) __builtin_trap();
-      __builtin_amdgcn_s_sleep(8);
-    }
+    while (current_phase() == phase) __builtin_amdgcn_s_sleep(8);
     acquire_fence<kCta>();
   }
 
  private:
   static constexpr unsigned kPhase = 1 << 12;  // below it is the count, and above kState the tag
   static constexpr unsigned long long kState = (1 << 20) - 1;
-  static constexpr unsigned kPatience = 1 << 23;  // a few seconds
 
   static HIPBUILD_PTX unsigned long long block_tag() {
     constexpr unsigned long long odd = 0x9e3779b97f4a7c15;

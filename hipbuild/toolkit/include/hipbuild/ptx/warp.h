@@ -32,7 +32,7 @@ HIPBUILD_PTX lane_mask special_lanemask_gt() {
 
 // `bounds` has the last lane of a segment in its low byte, and the mask of segments in the next.
 template <class T, Modifier Mode>
-HIPBUILD_PTX Flagged<T> op_shfl(T value, unsigned b, unsigned bounds, lane_mask = every_lane) {
+HIPBUILD_PTX Flagged<T> op_shfl(T value, unsigned b, unsigned bounds, lane_mask mask = every_lane) {
   constexpr int lanes = warp_size - 1;
   // On 64 lanes, 31 still means the whole segment, and segments tile the whole warp.
   const int segment = (bounds >> 8 & lanes) | (bounds >> 8 & 31 ? lanes - 31 : 0);
@@ -44,7 +44,11 @@ HIPBUILD_PTX Flagged<T> op_shfl(T value, unsigned b, unsigned bounds, lane_mask 
                      : Mode == kBfly ? self ^ offset
                                      : (self & segment) | (offset & ~segment);
   const bool in_range = Mode == kUp ? source >= limit : source <= limit;
-  return {read_lane(value, in_range ? source : self), in_range};
+  constexpr meeting kind = Mode == kUp     ? meeting::up
+                           : Mode == kDown ? meeting::down
+                           : Mode == kBfly ? meeting::butterfly
+                                           : meeting::at;
+  return {shuffle(kind, mask, value, source_at(in_range ? source : self, warp_size)), in_range};
 }
 
 template <class T, Modifier... M>
@@ -87,11 +91,11 @@ HIPBUILD_PTX lane_mask op_activemask() {
 }
 
 HIPBUILD_PTX Flagged<unsigned> op_elect(lane_mask mask) {
-  const unsigned leader = lowest_lane(ballot(true) & mask);
+  const unsigned leader = lowest_lane(census(mask));
   return {leader, leader == lane_id()};
 }
 
-HIPBUILD_PTX void op_bar_warp(lane_mask) { sync_warp(); }
+HIPBUILD_PTX void op_bar_warp(lane_mask mask) { sync_lanes(mask); }
 
 }  // namespace ptx
 }  // namespace hipbuild

@@ -1,4 +1,4 @@
-// A thread's place in its warp, masks of lanes, and warp-wide synchronisation.
+// A thread's place in its warp, and masks of lanes.
 #pragma once
 
 // clang-format off
@@ -69,7 +69,25 @@ HIPBUILD_DEVICE_INLINE int nth_lane(lane_mask mask, int rank) {
   return lane;
 }
 
-// Lanes run in lockstep, so this only has to keep the compiler from moving code across it.
+// A source lane as PTX defines it: in groups of `width`, and from the operand's low bits only.
+HIPBUILD_DEVICE_INLINE unsigned source_at(unsigned lane, unsigned width) {
+  unsigned inside = (width - 1) & (warp_size - 1);
+  return (wave_lane_id() & ~inside) | (lane & inside);
+}
+
+// Passes each 32 bits of a value through `move`.
+template <class T, class Move>
+HIPBUILD_DEVICE_INLINE T by_words(T value, Move move) {
+  int words[(sizeof(T) + 3) / 4] = {};
+  __builtin_memcpy(words, static_cast<void*>(__builtin_addressof(value)), sizeof(T));
+#pragma unroll
+  for (int& word : words) word = move(word);
+  __builtin_memcpy(static_cast<void*>(__builtin_addressof(value)), words, sizeof(T));
+  return value;
+}
+
+// For operations that a warp must reach together, and so in lockstep. It only has to keep the
+// compiler from moving code across it.
 HIPBUILD_DEVICE_INLINE void sync_warp() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
   __builtin_amdgcn_wave_barrier();
@@ -79,11 +97,6 @@ HIPBUILD_DEVICE_INLINE void sync_warp() {
 }  // namespace hipbuild
 
 constexpr int hipbuild_warpSize = hipbuild::warp_size;
-
-template <class Mask = unsigned>
-HIPBUILD_DEVICE_INLINE void __syncwarp(Mask = Mask()) {
-  hipbuild::sync_warp();
-}
 
 HIPBUILD_FALLBACK
 HIPBUILD_DEVICE_INLINE hipbuild::lane_mask __activemask() { return hipbuild::ballot(true); }

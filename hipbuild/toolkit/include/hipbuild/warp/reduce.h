@@ -1,19 +1,18 @@
 // Scans and reductions over any set of a warp's lanes.
 #pragma once
 
-#include <hipbuild/warp/lanes.h>
-#include <hipbuild/warp/shuffle.h>
+#include <hipbuild/warp/meetings.h>
 
 namespace hipbuild {
 
-// An inclusive scan over the lanes of `group`, which must all be active. Each lane points at the
+// An inclusive scan over the lanes of `group`, of which none has exited. Each lane points at the
 // member before those that it has covered, and doubles its reach by taking over that one's pointer.
 template <class T, class Op>
 HIPBUILD_DEVICE_INLINE T scan_lanes(lane_mask group, T value, Op&& op) {
   int before = highest_lane(group & lanes_below());
   for (int reach = 1; reach < count_lanes(group); reach *= 2) {
-    T theirs = read_lane(value, before);
-    int further = read_lane(before, before);
+    T theirs = from_member(group, value, before);
+    int further = from_member(group, before, before);
     if (before >= 0) {
       value = op(theirs, value);
       before = further;
@@ -22,21 +21,27 @@ HIPBUILD_DEVICE_INLINE T scan_lanes(lane_mask group, T value, Op&& op) {
   return value;
 }
 
+// The aligned run of `Width` lanes that holds the caller.
+template <unsigned Width>
+HIPBUILD_DEVICE_INLINE lane_mask own_run() {
+  return first_lanes(Width) << (lane_id() & ~(Width - 1));
+}
+
 // A reduction over each aligned run of `Width` lanes, in the order that NVIDIA's tiles use.
 template <unsigned Width, class T, class Op>
 HIPBUILD_DEVICE_INLINE T reduce_run(T value, Op&& op) {
 #pragma unroll
   for (unsigned bit = Width / 2; bit > 0; bit /= 2) {
-    value = op(value, read_wave_lane(value, wave_lane_id() ^ bit));
+    value = op(value, shuffle(meeting::combine, own_run<Width>(), value, wave_lane_id() ^ bit));
   }
   return value;
 }
 
 template <class T, class Op>
 HIPBUILD_DEVICE_INLINE T reduce_lanes(lane_mask mask, T value, Op&& op) {
-  lane_mask group = mask & ballot(true);
+  lane_mask group = census(mask);
   if (group == first_lanes(warp_size)) return reduce_run<warp_size>(value, op);
-  return read_lane(scan_lanes(group, value, op), highest_lane(group));
+  return from_member(group, scan_lanes(group, value, op), highest_lane(group));
 }
 
 }  // namespace hipbuild

@@ -1,7 +1,7 @@
-// Shuffles. Their masks are not needed: a lane names its source, and lanes run in lockstep.
+// Shuffles.
 #pragma once
 
-#include <hipbuild/warp/lanes.h>
+#include <hipbuild/warp/meetings.h>
 
 namespace hipbuild {
 
@@ -27,21 +27,10 @@ struct operand_overloads {
 template <class T>
 using warp_operand = decltype(operand_overloads::resolve<T>(0));
 
-// The value that lane `source` of the wave holds.
+// The value that lane `source` of the wave holds, which must be at the same call.
 template <class T>
 HIPBUILD_DEVICE_INLINE T read_wave_lane(T value, unsigned source) {
-  int words[(sizeof(T) + 3) / 4] = {};
-  __builtin_memcpy(words, static_cast<void*>(__builtin_addressof(value)), sizeof(T));
-#pragma unroll
-  for (int& word : words) word = __builtin_amdgcn_ds_bpermute(source << 2, word);
-  __builtin_memcpy(static_cast<void*>(__builtin_addressof(value)), words, sizeof(T));
-  return value;
-}
-
-// Source lanes as PTX defines them: in groups of `width`, and from the operand's low bits only.
-HIPBUILD_DEVICE_INLINE unsigned source_at(unsigned lane, unsigned width) {
-  unsigned inside = (width - 1) & (warp_size - 1);
-  return (wave_lane_id() & ~inside) | (lane & inside);
+  return by_words(value, [=](int word) { return __builtin_amdgcn_ds_bpermute(source << 2, word); });
 }
 
 HIPBUILD_DEVICE_INLINE unsigned source_up(unsigned delta, unsigned width) {
@@ -72,11 +61,12 @@ HIPBUILD_DEVICE_INLINE T read_lane(T value, unsigned lane) {
 }  // namespace hipbuild
 
 // Every parameter is deduced, so a call is never ambiguous with one of the project's overloads.
-#define HIPBUILD_SHUFFLE(sync_name, legacy_name, source)                                          \
+#define HIPBUILD_SHUFFLE(sync_name, legacy_name, kind, source)                                    \
   template <class Mask, class T, class Lane, class Width = int>                                   \
-  HIPBUILD_DEVICE_INLINE hipbuild::warp_operand<T> sync_name(Mask, T value, Lane lane,            \
+  HIPBUILD_DEVICE_INLINE hipbuild::warp_operand<T> sync_name(Mask mask, T value, Lane lane,       \
                                                              Width width = hipbuild::warp_size) { \
-    return hipbuild::read_wave_lane<hipbuild::warp_operand<T>>(value, source(lane, width));       \
+    return hipbuild::shuffle<hipbuild::warp_operand<T>>(                                          \
+        hipbuild::meeting::kind, hipbuild::members(mask), value, source(lane, width));            \
   }                                                                                               \
   template <class T, class Lane, class Width = int>                                               \
   HIPBUILD_DEVICE_INLINE hipbuild::warp_operand<T> legacy_name(                                   \
@@ -84,9 +74,9 @@ HIPBUILD_DEVICE_INLINE T read_lane(T value, unsigned lane) {
     return hipbuild::read_wave_lane<hipbuild::warp_operand<T>>(value, source(lane, width));       \
   }
 
-HIPBUILD_SHUFFLE(__shfl_sync, hipbuild_shfl, hipbuild::source_at)
-HIPBUILD_SHUFFLE(__shfl_up_sync, hipbuild_shfl_up, hipbuild::source_up)
-HIPBUILD_SHUFFLE(__shfl_down_sync, hipbuild_shfl_down, hipbuild::source_down)
-HIPBUILD_SHUFFLE(__shfl_xor_sync, hipbuild_shfl_xor, hipbuild::source_xor)
+HIPBUILD_SHUFFLE(__shfl_sync, hipbuild_shfl, at, hipbuild::source_at)
+HIPBUILD_SHUFFLE(__shfl_up_sync, hipbuild_shfl_up, up, hipbuild::source_up)
+HIPBUILD_SHUFFLE(__shfl_down_sync, hipbuild_shfl_down, down, hipbuild::source_down)
+HIPBUILD_SHUFFLE(__shfl_xor_sync, hipbuild_shfl_xor, butterfly, hipbuild::source_xor)
 
 #undef HIPBUILD_SHUFFLE

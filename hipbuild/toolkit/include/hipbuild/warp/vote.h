@@ -1,7 +1,7 @@
 // Votes and matches. Lanes that have exited count for nothing, as on NVIDIA GPUs.
 #pragma once
 
-#include <hipbuild/warp/lanes.h>
+#include <hipbuild/warp/meetings.h>
 #include <hipbuild/warp/shuffle.h>
 
 namespace hipbuild {
@@ -15,38 +15,36 @@ HIPBUILD_DEVICE_INLINE unsigned long long match_key(T value) {
   return key;
 }
 
-// The active lanes of the caller's warp that hold the caller's value. It takes one round for each
-// distinct value, and the whole wave goes through all of them, so that it stays converged.
+// The lanes of `mask` that hold the caller's value. It takes one round for each distinct value.
 template <class T>
-HIPBUILD_DEVICE_INLINE lane_mask peers(T value) {
-  unsigned long long key = match_key(value), found = 0;
-  int low = int(key), high = int(key >> 32);
-  for (unsigned long long pending = ::__ballot(true); pending != 0;) {
-    int leader = __builtin_ctzll(pending);
-    bool same = low == int(__builtin_amdgcn_readlane(low, leader));
-    if (sizeof(T) > 4) same &= high == int(__builtin_amdgcn_readlane(high, leader));
-    unsigned long long group = ::__ballot(same);
+HIPBUILD_DEVICE_INLINE lane_mask peers(lane_mask mask, T value) {
+  using key_type = typename std::conditional<(sizeof(T) > 4), unsigned long long, unsigned>::type;
+  const key_type key = match_key(value);
+  lane_mask found = 0;
+  for (lane_mask pending = census(mask); pending != 0;) {
+    const bool same = key == from_member(mask, key, lowest_lane(pending));
+    const lane_mask group = vote(meeting::census, mask, same);
     found = same ? group : found;
     pending &= ~group;
   }
-  return own_warp(found);
+  return found;
 }
 
 }  // namespace hipbuild
 
 template <class Mask>
 HIPBUILD_DEVICE_INLINE hipbuild::lane_mask __ballot_sync(Mask mask, int predicate) {
-  return hipbuild::ballot(predicate) & hipbuild::members(mask);
+  return hipbuild::vote(hipbuild::meeting::ballot, hipbuild::members(mask), predicate);
 }
 
 template <class Mask>
 HIPBUILD_DEVICE_INLINE int __any_sync(Mask mask, int predicate) {
-  return (hipbuild::ballot(predicate) & hipbuild::members(mask)) != 0;
+  return hipbuild::vote(hipbuild::meeting::any, hipbuild::members(mask), predicate) != 0;
 }
 
 template <class Mask>
 HIPBUILD_DEVICE_INLINE int __all_sync(Mask mask, int predicate) {
-  return !::__any_sync(mask, !predicate);
+  return hipbuild::vote(hipbuild::meeting::all, hipbuild::members(mask), !predicate) == 0;
 }
 
 template <class Mask>
@@ -56,14 +54,14 @@ HIPBUILD_DEVICE_INLINE int __uni_sync(Mask mask, int predicate) {
 
 template <class Mask, class T>
 HIPBUILD_DEVICE_INLINE hipbuild::lane_mask __match_any_sync(Mask mask, T value) {
-  return hipbuild::peers<hipbuild::warp_operand<T>>(value) & hipbuild::members(mask);
+  return hipbuild::peers<hipbuild::warp_operand<T>>(hipbuild::members(mask), value);
 }
 
 template <class Mask, class T>
 HIPBUILD_DEVICE_INLINE hipbuild::lane_mask __match_all_sync(Mask mask, T value, int* predicate) {
   using operand = hipbuild::warp_operand<T>;
-  hipbuild::lane_mask present = hipbuild::ballot(true) & hipbuild::members(mask);
-  operand first = hipbuild::read_lane<operand>(value, hipbuild::lowest_lane(present));
+  hipbuild::lane_mask present = hipbuild::census(hipbuild::members(mask));
+  operand first = hipbuild::from_member<operand>(present, value, hipbuild::lowest_lane(present));
   *predicate =
       ::__all_sync(mask, hipbuild::match_key<operand>(value) == hipbuild::match_key(first));
   return *predicate ? present : 0;
@@ -71,12 +69,12 @@ HIPBUILD_DEVICE_INLINE hipbuild::lane_mask __match_all_sync(Mask mask, T value, 
 
 template <class T>
 HIPBUILD_DEVICE_INLINE hipbuild::lane_mask __match_any(T value) {
-  return ::__match_any_sync(~0u, value);
+  return ::__match_any_sync(hipbuild::ballot(true), value);
 }
 
 template <class T>
 HIPBUILD_DEVICE_INLINE hipbuild::lane_mask __match_all(T value, int* predicate) {
-  return ::__match_all_sync(~0u, value, predicate);
+  return ::__match_all_sync(hipbuild::ballot(true), value, predicate);
 }
 
 HIPBUILD_FALLBACK

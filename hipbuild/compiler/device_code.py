@@ -1,0 +1,187 @@
+"""A device pass, taken apart so that hipbuild can work on its IR before and after the optimiser."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Generator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from hipbuild.compiler.passes import Outcome, Script
+from hipbuild.ir import arithmetic, meetings, memory, stack
+from hipbuild.ir.text import Module
+from hipbuild.nvcc.request import Request
+from hipbuild.rocm import targets
+from hipbuild.toolkit.standin import Toolkit
+
+T = TypeVar("T")
+_Steps = Generator[list[str], Outcome, T]
+
+# Options that only reading the source needs, with how many values each takes.
+_FOR_SOURCE = {
+    **dict.fromkeys(("-mlink-builtin-bitcode", "-include-pch", "-dependency-file", "-MT", "-o"), 1),
+    **dict.fromkeys(("-emit-obj", "-emit-llvm-bc", "-emit-llvm-uselists", "-sys-header-deps"), 0),
+    "-discard-value-names": 0,
+    "-x": 2,
+}
+_LINKED_CODE = (
+    *("-triple", "amdgcn-amd-amdhsa", "-mrelocation-model", "pic", "-pic-level", "2"),
+    *("-O3", "-vectorize-loops", "-vectorize-slp"),
+)
+_FROM_LINKER = {"mcpu=": "-target-cpu", "-mattr=": "-target-feature", "": "-mllvm"}
+# Asking for remarks makes clang keep source locations without writing debug information.
+_KEEP_LOCATIONS = "-Rpass=hipbuild"
+# The size up to which `#pragma unroll` is obeyed: a little above nvcc's. One instruction of PTX
+# may be a hundred here, and must not make a loop too large that nvcc unrolls.
+_UNROLL_LIMIT, _EMULATION = 2**16, 128
+_REMARK = re.compile(r"^(warning|remark): (.*?:\d+:\d+): (.*)\n", re.MULTILINE)
+_NOT_THE_USERS = re.compile(r"/include/(hipbuild/|rocprim/|hipcub/|thrust/|hip/)|<unknown>")
+
+
+class _Failed(Exception):
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+
+
+def compile_source(toolkit: Toolkit, request: Request, command: list[str]) -> Script:
+    """Do the work of one `clang -cc1` command for a target."""
+    output = command[command.index("-o") + 1]
+    unit = _Module(toolkit, request, command, output)
+    front = [word for word in command if not word.startswith("-emit-")]
+    front[front.index("-o") + 1] = str(unit.path)
+    first = yield [*front, "-emit-llvm", "-disable-llvm-passes", _KEEP_LOCATIONS]
+    if first.status:
+        return first
+    text = memory.align_dynamic_shared(meetings.mark(arithmetic.clamp(unit.read())))
+    try:
+        if request.relocatable:
+            text = yield from unit.optimise(text)
+            yield from unit.run(
+                unit.coherent(text), ["-emit-llvm-bc", "-disable-llvm-passes"], output
+            )
+        else:
+            yield from unit.finish(text, output)
+    except _Failed as failure:
+        # Only a pass that reads the source can give the line of, say, an asm statement.
+        plain = yield command
+        return plain if plain.status else failure.outcome
+    return Outcome(0, first.messages + unit.messages)
+
+
+def link(toolkit: Toolkit, request: Request, command: list[str]) -> Script:
+    """Do the work of the linker's command that makes one target's code of relocatable objects."""
+    command = [word for word in command if word != "-save-temps"]
+    output = command[command.index("-o") + 1]
+    merged = yield [*command, "-plugin-opt=emit-llvm", "--undefined=__assert_fail"]
+    if merged.status:
+        return merged
+    compiler = [toolkit.compiler.clang, "-cc1", *_LINKED_CODE]
+    for word in command:
+        if match := re.fullmatch(r"-plugin-opt=(mcpu=|-mattr=|(?=-))(.*)", word):
+            values = match[2].split(",") if match[1] == "-mattr=" else [match[2]]
+            compiler += (part for value in values for part in (_FROM_LINKER[match[1]], value))
+    unit, code = _Module(toolkit, request, compiler, output), f"{output}.code"
+    try:
+        yield from unit.call(
+            ["-emit-llvm", "-disable-llvm-passes", "-x", "ir", output], str(unit.path)
+        )
+        yield from unit.finish(unit.read(), code)
+    except _Failed as failure:
+        return failure.outcome
+    linked = yield [*(word for word in command if not word.endswith((".o", ".bc"))), code]
+    return Outcome(linked.status, unit.messages + linked.messages)
+
+
+class _Module:
+    def __init__(
+        self, toolkit: Toolkit, request: Request, command: Sequence[str], output: str
+    ) -> None:
+        self._toolkit, self._request = toolkit, request
+        self._command = _without_source(command)
+        self._wave = targets.wave_size(command[command.index("-target-cpu") + 1])
+        self._said: dict[str, None] = {}
+        self.path = Path(f"{output}.ll")
+
+    @property
+    def messages(self) -> str:
+        return "".join(self._said)
+
+    def read(self) -> str:
+        return self.path.read_text()
+
+    def call(self, options: Sequence[str], output: str) -> _Steps[None]:
+        outcome = yield [*self._command, *options, "-o", output]
+        if outcome.status:
+            raise _Failed(outcome)
+        for severity, place, text in _REMARK.findall(outcome.messages):
+            if severity == "remark" or not _NOT_THE_USERS.search(place):
+                self._said[f"{place}: {severity}: {text}\n"] = None
+        self._said[_REMARK.sub("", outcome.messages)] = None
+
+    def run(self, text: str, options: Sequence[str], output: str) -> _Steps[None]:
+        source = self.path.with_suffix(".in.ll")
+        source.write_text(text)
+        yield from self.call([*options, "-x", "ir", str(source)], output)
+
+    def optimise(self, text: str) -> _Steps[str]:
+        limit = _UNROLL_LIMIT * (_EMULATION if "8hipbuild3ptx" in text else 1)
+        is_given = any("pragma-unroll-threshold" in word for word in self._command)
+        unroll = [] if is_given else ["-mllvm", f"-pragma-unroll-threshold={limit}"]
+        yield from self.run(text, [*unroll, "-emit-llvm"], str(self.path))
+        return self.read()
+
+    def coherent(self, text: str) -> str:
+        return memory.bypass_caches(
+            text, self._request.coherent_loads, self._request.coherent_stores
+        )
+
+    def finish(self, text: str, output: str) -> _Steps[None]:
+        """Make an object from code whose meetings are marked."""
+        text = yield from self._free_of_lockstep(text)
+        text = memory.expand_system_atomics(self.coherent(text))
+        action, usage = ["-emit-obj", "-disable-llvm-passes"], self.path.with_suffix(".stack")
+        if not stack.is_unbounded(module := Module(text)):
+            yield from self.run(text, action, output)
+            return
+        yield from self.run(text, [*action, "-stack-usage-file", str(usage)], output)
+        size = stack.needed(module, stack.read_frames(usage.read_text(errors="replace")))
+        option = f"-amdgpu-assume-external-call-stack-size={size}"
+        yield from self.run(text, [*action, "-mllvm", option], output)
+
+    def _free_of_lockstep(self, source: str) -> _Steps[str]:
+        """Optimise, and return code in which lanes take turns wherever they have to."""
+        from hipbuild.ir import lockstep
+
+        text = yield from self.optimise(source)
+        affected = lockstep.examine(text, self._wave)
+        if names := {name for function in affected for name in function.must_inline}:
+            text = yield from self.optimise(lockstep.inlining(source, names))
+            affected = lockstep.examine(text, self._wave)
+        if not (names or affected):
+            return meetings.lower(text, self._wave)
+        scheduler = self._toolkit.include / "hipbuild" / "warp" / "scheduler.hip"
+        target = [self._command[0], "-cc1", "-triple", "amdgcn-amd-amdhsa", "-fcuda-is-device"]
+        built = yield [
+            *target,
+            "-O1",
+            "-emit-llvm",
+            "-x",
+            "hip",
+            str(scheduler),
+            "-o",
+            str(self.path),
+        ]
+        if built.status:
+            raise _Failed(built)
+        text = lockstep.resolve(text, affected, self.read(), self._wave)
+        return (yield from self.optimise(meetings.lower(text, self._wave)))
+
+
+def _without_source(command: Sequence[str]) -> list[str]:
+    kept, words = [], iter(command)
+    for word in words:
+        if word not in _FOR_SOURCE:
+            kept.append(word)
+        for _ in range(_FOR_SOURCE.get(word, 0)):
+            next(words)
+    return kept

@@ -1,0 +1,60 @@
+"""Shifts and conversions that C++ leaves undefined out of range, and NVIDIA's GPUs clamp.
+
+This works on unoptimised code, before the optimiser has drawn conclusions from their being
+undefined. It then removes the clamp wherever it knows the range.
+"""
+
+from __future__ import annotations
+
+import re
+
+from hipbuild.ir import text as ir
+
+_SHIFT = re.compile(r"^  (%\S+) = (shl|lshr|ashr) i(32|64) (\S+), ([^,\s]+)(.*)", re.MULTILINE)
+_CAST = re.compile(
+    r"^  (%\S+) = fpto([su])i (half|bfloat|float|double) (\S+) to i(8|16|32|64)\b(.*)", re.MULTILINE
+)
+_FLOATS = {"half": "f16", "bfloat": "bf16", "float": "f32", "double": "f64"}
+
+
+def clamp(text: str) -> str:
+    declarations: set[str] = set()
+
+    def cast(match: re.Match[str]) -> str:
+        result, sign, source, value, size, rest = match.groups()
+        # There is no conversion to fewer than 32 bits: nvcc keeps the low bits of that one.
+        bits, step = max(int(size), 32), f"%cast.{result[1:]}"
+        function = f"i{bits} @llvm.fpto{sign}i.sat.i{bits}.{_FLOATS[source]}"
+        declarations.add(f"declare {function}({source})")
+        of_nan = -(2 ** (bits - 1)) if bits == 64 or source == "double" else 0
+        narrowing = "bitcast" if bits == int(size) else "trunc"
+        return (
+            f"  {step}.0 = call {function}({source} {value}){rest}\n"
+            f"  {step}.1 = fcmp uno {source} {value}, {value}\n"
+            f"  {step}.2 = select i1 {step}.1, i{bits} {of_nan}, i{bits} {step}.0\n"
+            f"  {result} = {narrowing} i{bits} {step}.2 to i{size}"
+        )
+
+    changes = []
+    for function in ir.definitions(text):
+        if not function.is_from_rocm:
+            body = _CAST.sub(cast, function.body) if " = fpto" in function.body else function.body
+            changes.append((function, f"{function.head}{_SHIFT.sub(_shift, body)}\n}}"))
+    return ir.declaring(ir.replaced(text, changes), *sorted(declarations))
+
+
+def _shift(match: re.Match[str]) -> str:
+    result, operation, size, value, count, rest = match.groups()
+    if count.isdigit() and int(count) < int(size):
+        return match[0]
+    kind, step = f"i{size}", f"%shift.{result[1:]}"
+    test = f"  {step}.0 = icmp ult {kind} {count}, {size}\n"
+    if operation == "ashr":
+        return (
+            f"{test}  {step}.1 = select i1 {step}.0, {kind} {count}, {kind} {int(size) - 1}\n"
+            f"  {result} = ashr {kind} {value}, {step}.1{rest}"
+        )
+    return (
+        f"{test}  {step}.1 = {operation} {kind} {value}, {count}{rest}\n"
+        f"  {result} = select i1 {step}.0, {kind} {step}.1, {kind} 0"
+    )
