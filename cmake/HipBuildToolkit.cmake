@@ -86,6 +86,9 @@ function(_hipbuild_configure)
 
   set_property(GLOBAL PROPERTY _HIPBUILD_TALLY
     "${_hipbuild_TOOLKIT}/bin/hipbuild-tally" ${_hipbuild_CACHE_SIZE})
+  add_compile_definitions(${_hipbuild_SWITCH})
+  # The route is chosen from all the files of the build, which this lists.
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON PARENT_SCOPE)
   _hipbuild_lead_searches()
   _hipbuild_arrange_links()
   if(NOT is_configured AND NOT HipBuild_FIND_QUIETLY)

@@ -66,7 +66,11 @@ def _configure(source: Path, build: Path, enabled: str, given: Mapping[str, str]
         )
     else:
         # Under `hipbuild run`, an earlier project() has already taken the toolkit in the cache.
-        toolkit = Toolkit(chosen, None if enabled else build / _TOOLKIT)
+        toolkit = (
+            Toolkit(chosen) if enabled else Toolkit(chosen.naming_hipbuild(), build / _TOOLKIT)
+        )
+        if enabled and Toolkit.containing(enabled).settings.route == "port":
+            toolkit = Toolkit(chosen.naming_hipbuild())
         if enabled and Toolkit.containing(enabled).digest != toolkit.digest:
             raise HipBuildError("CUDA is already enabled with other settings", _COME_FIRST)
         remembered.setdefault("ROCM_PATH", str(toolkit.rocm.root))
@@ -85,6 +89,8 @@ def _describe(toolkit: Toolkit, nvcc: Path) -> Results:
         "BACKEND": "rocm",
         "NVCC": nvcc,
         "TOOLKIT": nvcc.parent.parent,
+        # For a toolkit that was made before the project had named hipbuild.
+        "SWITCH": "HIPBUILD_WITH_ROCM" if toolkit.settings.route == "auto" else "",
         "TARGETS": toolkit.settings.arch,
         "ROCM": toolkit.rocm.name,
         "RUN_PATHS": toolkit.rocm.run_paths(),

@@ -20,6 +20,9 @@ class Version(NamedTuple):
     major: int
     minor: int
 
+    def __str__(self) -> str:
+        return f"{self.major}.{self.minor}"
+
 
 def _text(value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float | os.PathLike):
@@ -116,12 +119,21 @@ class Settings:
             "AMD's wheels, the `hipcc` on PATH, then `/opt/rocm*`.",
         ),
     )
+    route: str = field(
+        default="auto",
+        metadata=_about(
+            _choice("auto", "cuda", "port"),
+            "`cuda` shows your files what nvcc does, and `port` shows them HIP's macros too. "
+            "`auto` (the default) is `port` if the project names hipbuild, uses PyTorch, has "
+            "`.hip` sources or passes a switch such as `-DUSE_ROCM`.",
+        ),
+    )
     warp: str = field(
         default="auto",
         metadata=_about(
             _choice("auto", "cuda", "native"),
-            "`cuda` gives 32-lane warps on every GPU, `native` the hardware's width, and "
-            "`auto` (the default) decides from the source.",
+            "`cuda` gives 32-lane warps on every GPU, and `native` the hardware's width, on the "
+            "port route. `auto` (the default) is `cuda` unless a port is written for the wave.",
         ),
     )
     cuda_version: str = field(
@@ -129,8 +141,13 @@ class Settings:
         metadata=_about(_version, "The CUDA version that sources and builds see. Default: 12.4."),
     )
     compute_capability: str = field(
-        default="8.0",
-        metadata=_about(_version, "The capability behind `__CUDA_ARCH__`. Default: 8.0."),
+        default="auto",
+        metadata=_about(
+            lambda value: value if value == "auto" else _version(value),
+            "The capability behind `__CUDA_ARCH__` and the device's properties. `auto` (the "
+            "default) is 8.0, unless such a GPU could run none of those that `-arch` and "
+            "`-gencode` name: then it is the lowest of them.",
+        ),
     )
     exclude: tuple[str, ...] = field(
         default=(),
@@ -180,7 +197,14 @@ class Settings:
 
     @property
     def capability(self) -> Version:
+        """The compute capability, unless it is `auto` and a command line calls for another."""
+        if self.compute_capability == "auto":
+            return Version(8, 0)
         return Version(*map(int, self.compute_capability.split(".")))
+
+    def naming_hipbuild(self) -> Settings:
+        """Return the settings for a project that names hipbuild, and so knows of AMD."""
+        return dataclasses.replace(self, route="port") if self.route == "auto" else self
 
     @property
     def cuda_version_macro(self) -> int:
@@ -243,7 +267,8 @@ def load_with_origins(
                 values[name] = _anchor(name, _parse(setting, value, origin), folder)
                 origins[name] = origin
                 break
-    return Settings(**values), origins
+    chosen = Settings(**values)
+    return chosen.naming_hipbuild() if any(tables.values()) else chosen, origins
 
 
 def _parse(setting: dataclasses.Field[Any], value: object, origin: str) -> Any:

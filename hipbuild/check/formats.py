@@ -42,7 +42,7 @@ def as_text(report: Report) -> str:
     ]
     counts = ", ".join(_plural(count, severity) for severity, count in _counts(report).items())
     lines.append(f"hipbuild: checked {_plural(report.files, 'file')}: {counts}")
-    lines.append(f"  Warp mode: {report.warp}")
+    lines.append(f"  Route: {report.route}; warp mode: {report.warp}")
     if report.libraries:
         lines.append(f"  ROCm libraries needed: {', '.join(report.libraries)}")
     return "\n".join(lines)
@@ -53,7 +53,12 @@ def as_json(report: Report) -> str:
         {"file": path, "severity": severity, **{name: getattr(finding, name) for name in _FIELDS}}
         for path, severity, finding in report.results
     ]
-    summary = {"files": report.files, "warp": report.warp, "libraries": report.libraries}
+    summary = {
+        "files": report.files,
+        "route": report.route,
+        "warp": report.warp,
+        "libraries": report.libraries,
+    }
     return json.dumps({**summary, "counts": _counts(report), "findings": findings}, indent=2)
 
 

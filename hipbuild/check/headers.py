@@ -20,7 +20,7 @@ _NVIDIA = re.compile(
     r"|cuda_(?:egl|vdpau|d3d\d+)_interop\.h|cuda(?:E?GL|VDPAU|D3D\d+)(?:Typedefs)?\.h"
     r"|nv(?:vm|JitLink|PTXCompiler|Fatbin|_decode|perf_\w+)\.h|nvfunctional"
 )
-_GUARD = "Put the code that uses it under #ifndef __HIP_PLATFORM_AMD__, or do without it."
+_GUARD = "Put the code that uses it under #ifndef USE_ROCM and define that, or do without it."
 
 
 @functools.cache

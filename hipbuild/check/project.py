@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import codecs
+import dataclasses
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from hipbuild.check import headers, python, rules
 from hipbuild.check.inputs import PYTHON_SUFFIXES, File
+from hipbuild.rocm import targets
 from hipbuild.settings import Settings
-from hipbuild.translate import includes, warp_mode
+from hipbuild.translate import includes, vendor, widths
 from hipbuild.translate.codes import KINDS, Severity
-from hipbuild.translate.conditions import UNDEFINED, Macro, Macros, predefined
+from hipbuild.translate.conditions import UNDEFINED, Macro, Macros, State, predefined
 from hipbuild.translate.engine import Translator, WrongEncoding, check_encoding
 from hipbuild.translate.lexer import Source
-from hipbuild.translate.relevance import Context, Silences, locate_mixture
+from hipbuild.translate.relevance import Context, Silences
 from hipbuild.translate.rules import Finding
+from hipbuild.translate.widths import Evidence, Says
 
 _UNITS = (".cu", ".c", ".cc", ".cpp", ".cxx", ".c++", ".cu.in")
 # What the ROCm build of PyTorch defines for every extension.
@@ -34,6 +37,7 @@ class Report(NamedTuple):
     files: int
     results: list[Result]
     libraries: list[str]
+    route: str
     warp: str
 
 
@@ -71,6 +75,7 @@ class _Project:
         uses_torch = any(name.startswith(_TORCH_HEADERS) for name in names)
         self._macros = {**(_TORCH_MACROS if uses_torch else {}), **macros}
         self._live_macros: set[bytes] = set()
+        self._warp = self._choose_route(files)
         self._reached = self._follow_branches()
 
     def _scan(self, files: Iterable[File]) -> Iterator[_Scanned]:
@@ -173,18 +178,59 @@ class _Project:
                         needed.setdefault(finding.subject, result)
                     else:
                         results.append(result)
-        warp = self._settings.warp
-        if warp == "auto":
-            warp, mixture = self._choose_warp(scanned)
-            results += mixture
         results += needed.values()
         results.sort(key=lambda result: (result.path, result.finding.line, result.finding.column))
-        return Report(self._count, results, sorted(needed, key=str.lower), warp)
+        return Report(
+            self._count, results, sorted(needed, key=str.lower), self._settings.route, self._warp
+        )
 
-    def _choose_warp(self, scanned: list[_Scanned]) -> tuple[str, list[Result]]:
-        signs = [(one.file.shown, finding) for one in scanned for finding in one.findings]
-        defined = {name.decode(errors="replace") for name, m in self._macros.items() if m.defined}
-        mode, _, mixture = warp_mode.decide(signs, defined)
-        files = {one.file.shown: one.file for one in scanned}
-        found = mixture and locate_mixture(mixture, lambda path: _source(files[path]))
-        return mode, [Result(found[0], "warning", found[1])] if found else []
+    def _choose_route(self, files: Sequence[File]) -> str:
+        """Take the route that a build would, as far as text can tell; return the warp mode."""
+        settings, macros = self._settings, self._macros
+        switches = {
+            name
+            for name, macro in macros.items()
+            if macro.value != 0 and vendor.is_switch(name.decode(errors="replace"))
+        }
+        is_port = settings.route == "port" or settings.warp == "native" or switches
+        if settings.route != "cuda" and (is_port or any(map(_names_hipbuild, files))):
+            self._settings = dataclasses.replace(settings, route="port")
+            if settings.warp == "native":
+                return "native"
+            wide, against = widths.judge(self._signs())
+            if not wide or not (against or settings.warp == "cuda") or wide.says is Says.ADAPTS:
+                return "native" if wide and settings.warp == "auto" else "cuda"
+            cause = f"this has {wide.cause}, but {against or 'the setting `warp` is cuda'}"
+            remedy = "A build takes the CUDA branches in place of those for AMD."
+            silences = Silences(_source(next(f for f in files if f.shown == wide.path)))
+            if not silences.covers("warp-mixture", wide.line):
+                finding = Finding("warp-mixture", wide.line, 1, cause, remedy)
+                self._results.append(Result(wide.path, "note", finding))
+        self._settings = dataclasses.replace(settings, route="cuda")
+        self._macros = {**macros, **dict.fromkeys(switches, UNDEFINED)}
+        return "cuda"
+
+    def _signs(self) -> Iterator[tuple[str, int, Evidence]]:
+        """Yield the signs of a warp's width in the branches that a port is sure to compile."""
+        plain = dataclasses.replace(self._settings, route="cuda")
+        without = {
+            n: UNDEFINED for n in self._macros if vendor.is_switch(n.decode(errors="replace"))
+        }
+        for file, findings, _ in self._scanned.values():
+            if signs := [one for one in findings if one.code == widths.CODE]:
+                ported = self._context(file)
+                other = Context(ported.source, plain, {**self._macros, **without})
+                for sign in signs:
+                    offset, says = ported.source.offset(sign.line, sign.column), Says(sign.subject)
+                    if says is Says.PERHAPS_WIDE and not other.state(offset).live:
+                        says = Says.WIDE
+                    if ported.state(offset) == State():
+                        evidence = Evidence(says, file.shown, sign.line, sign.cause)
+                        for target in self._settings.arch or ["gfx942"]:
+                            yield target, targets.wave_size(target), evidence
+
+
+def _names_hipbuild(file: File) -> bool:
+    return file.shown.endswith(".hip") or (
+        posixpath.basename(file.relative) == "setup.py" and b"hipbuild" in file.read()
+    )

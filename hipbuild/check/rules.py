@@ -24,7 +24,7 @@ _DEVICE_NAMES = {
     }.items()
     for name in listed.split()
 }
-_GUARD = "Put it under #ifndef __HIP_PLATFORM_AMD__, with another way for AMD GPUs."
+_GUARD = "Put it under #ifndef USE_ROCM and define that, with another way for AMD GPUs."
 
 _SHAPES = b"1D 2D 3D Cubemap 1DLayered 2DLayered CubemapLayered".split()
 _IMAGE_FUNCTIONS = (

@@ -13,7 +13,7 @@ from hipbuild import files, settings, sources
 from hipbuild.errors import HipBuildError, diagnostic, say
 from hipbuild.shadow.closure import is_excluded, missing_source
 from hipbuild.translate.engine import Translation, Translator
-from hipbuild.translate.warp_mode import NARROW
+from hipbuild.translate.widths import Says
 
 _WARP_REMEDY = (
     "Plain hipcc gives it 64 lanes on CDNA GPUs. Port it, or build the original with hipbuild."
@@ -78,7 +78,8 @@ def _inputs(paths: list[Path], output: Path | None) -> dict[Path, Path]:
 
 
 def _warn(path: Path, translation: Translation) -> None:
-    if finding := next((f for f in translation.findings if f.code == NARROW), None):
+    narrow = (f for f in translation.findings if f.subject in (Says.NARROW, Says.USES_WARPS))
+    if finding := min(narrow, key=lambda finding: finding.line, default=None):
         place = f"{path}:{finding.line}:{finding.column}"
         say(diagnostic(place, "warning", f"this file has {finding.cause}", _WARP_REMEDY))
 

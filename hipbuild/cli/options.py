@@ -6,7 +6,7 @@ import argparse
 
 from hipbuild import settings
 
-_NAMES = ("arch", "backend", "rocm_path", "warp")
+_NAMES = ("arch", "backend", "rocm_path", "route", "warp")
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:

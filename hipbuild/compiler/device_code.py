@@ -24,6 +24,11 @@ _FOR_SOURCE = {
     "-discard-value-names": 0,
     "-x": 2,
 }
+# The linker then keeps the merged code as it is before any optimisation, and does little more.
+_ONLY_MERGE = (
+    *("-save-temps", "--lto-O0", "--lto-partitions=1", "-plugin-opt=emit-llvm"),
+    "--undefined=__assert_fail",
+)
 _LINKED_CODE = (
     *("-triple", "amdgcn-amd-amdhsa", "-mrelocation-model", "pic", "-pic-level", "2"),
     *("-O3", "-vectorize-loops", "-vectorize-slp"),
@@ -72,7 +77,7 @@ def link(toolkit: Toolkit, request: Request, command: list[str]) -> Script:
     """Do the work of the linker's command that makes one target's code of relocatable objects."""
     command = [word for word in command if word != "-save-temps"]
     output = command[command.index("-o") + 1]
-    merged = yield [*command, "-plugin-opt=emit-llvm", "--undefined=__assert_fail"]
+    merged = yield [*command, *_ONLY_MERGE]
     if merged.status:
         return merged
     compiler = [toolkit.compiler.clang, "-cc1", *_LINKED_CODE]
@@ -82,9 +87,8 @@ def link(toolkit: Toolkit, request: Request, command: list[str]) -> Script:
             compiler += (part for value in values for part in (_FROM_LINKER[match[1]], value))
     unit, code = _Module(toolkit, request, compiler, output), f"{output}.code"
     try:
-        yield from unit.call(
-            ["-emit-llvm", "-disable-llvm-passes", "-x", "ir", output], str(unit.path)
-        )
+        reading = ["-emit-llvm", "-disable-llvm-passes", "-x", "ir", f"{output}.0.2.internalize.bc"]
+        yield from unit.call(reading, str(unit.path))
         yield from unit.finish(unit.read(), code)
     except _Failed as failure:
         return failure.outcome

@@ -15,11 +15,17 @@ from pathlib import Path
 from hipbuild import files, journal, process
 from hipbuild.compiler import device_code, host_clang, notices, passes, pch
 from hipbuild.compiler.unit import Unit
-from hipbuild.errors import HipBuildError
+from hipbuild.errors import HipBuildError, diagnostic
 from hipbuild.shadow import depfile, overlay
 
 # Options that make the compiler read or write files which a cached object would not account for.
 _UNCACHEABLE = re.compile(r"--coverage|-f(profile|test-coverage|plugin|time-trace)|-gsplit|-Rpass")
+_WITHOUT_PORT = diagnostic(
+    "",
+    "error",
+    "this file does not compile with its CUDA branches, which were taken in place of its port",
+    "To build the port, check its warps, and set HIPBUILD_WARP=native and HIPBUILD_ROUTE=port.",
+)
 _PCH_REJECTED = re.compile(r"(precompiled header|PCH|AST) file|precompiled file")
 
 
@@ -32,6 +38,7 @@ def compile_object(unit: Unit, output: str, name: str = "") -> list[str]:
     key = files.digest(unit.digest(), unit.portable_output(name or output))
     # Each object in a program needs its own id, and clang's choice depends on the folder.
     action = ["-c", f"-cuid={key}"] if unit.in_hip_mode else ["-c"]
+    action += unit.agreement()
     launcher = _launcher(unit)
     headers: list[str] = []
 
@@ -81,6 +88,21 @@ def preprocess(unit: Unit, output: str) -> list[str]:
     return [*_own_files(unit), *headers]
 
 
+def preprocessed_passes(unit: Unit) -> dict[str, bytes]:
+    """Return what each pass reads, with the macros that it defines. One that fails is left out."""
+    with _scratch() as scratch:
+        shadow = overlay.write(unit.closure, scratch) if unit.is_translated else []
+        command = [*unit.command(), *shadow, "-c", "-o", str(scratch / "unused")]
+        steps = [step for step in passes.plan(command, unit.in_hip_mode, scratch) if step.name]
+        outputs = {step.name: scratch / f"{step.name}.ii" for step in steps}
+        for step in steps:
+            if passes.run(
+                unit.toolkit, [step.doing(["-E", "-dD"], outputs[step.name])], unit.request.verbose
+            ).status:
+                del outputs[step.name]
+        return {name: path.read_bytes() for name, path in outputs.items()}
+
+
 def _run(
     unit: Unit, action: Sequence[str], output: str, scratch: Path, launcher: Sequence[str] = ()
 ) -> list[str]:
@@ -124,6 +146,8 @@ def _run(
 
             if repairs.attempt(unit.closure, outcome.messages):
                 continue
+        if outcome.status and unit.request.route == "back":
+            outcome = outcome._replace(messages=outcome.messages + _WITHOUT_PORT)
         outcome.report(unit.source.path)
         if "-c" in action:
             _keep_empty_device_code(steps[-1], output)

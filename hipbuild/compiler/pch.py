@@ -118,8 +118,9 @@ def _candidates(unit: Unit) -> list[_Candidate]:
     key = files.digest(
         str(unit.toolkit.root), unit.toolkit.digest, unit.compiler_identity, options, unit.prelude
     )
-    candidates = [_Candidate([], key, 1)] if unit.is_translated else []
-    costs = [float(unit.is_translated)]
+    has_prelude = unit.source.language == "cu"
+    candidates = [_Candidate([], key, 1)] if has_prelude else []
+    costs = [float(has_prelude)]
     for count, header in enumerate(headers, 1):
         costs.append(_cost(header))
         key = files.digest(key, header.name)

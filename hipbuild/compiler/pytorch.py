@@ -10,10 +10,13 @@ from hipbuild.toolkit import torch_headers
 from hipbuild.toolkit.standin import Toolkit
 
 
+def include_folder(request: Request) -> str | None:
+    return next(filter(torch_headers.is_torch, (*request.include_dirs, *request.system_dirs)), None)
+
+
 def adapt(toolkit: Toolkit, request: Request, source: SourceFile) -> Request:
     plain = request.include_dirs
-    found = next(filter(torch_headers.is_torch, (*plain, *request.system_dirs)), None)
-    if not found:
+    if not (found := include_folder(request)):
         return request
     include = Path(found)
     if not torch_headers.is_for_rocm(include):

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+import copy
+import dataclasses
 import os
 import re
 import shutil
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from hipbuild import files
-from hipbuild.compiler import flags, host_clang, notices, portable, pytorch
+from hipbuild.compiler import flags, host_clang, portable, pytorch
+from hipbuild.nvcc import capability
 from hipbuild.nvcc.request import Request, SourceFile
+from hipbuild.rocm import targets
+from hipbuild.settings import Settings
 from hipbuild.shadow import search
 from hipbuild.shadow.closure import Closure
 from hipbuild.shadow.search import Folder, SearchPath
 from hipbuild.shadow.store import Store
 from hipbuild.toolkit.standin import Toolkit
+from hipbuild.translate import vendor, widths
 
 # ROCm's forms of these can be read only in HIP mode, even by a file with no device code.
 _NEED_HIP_MODE = (b"thrust/", b"cub/")
@@ -28,13 +34,20 @@ class Unit:
     ) -> None:
         self.toolkit = toolkit
         self._asked = request
-        self.request = request = pytorch.adapt(toolkit, request, source)
         self.source = source
+        #: Its paths are relative to this.
+        self.folder = os.getcwd()
+        #: Until it is, the route is the one that the file asks for, and warps have 32 lanes.
+        self.is_settled = bool(request.route)
+        with_torch = bool(pytorch.include_folder(request))
+        request = _on_route(toolkit.settings, request, source, with_torch)
+        self.request = request = pytorch.adapt(toolkit, request, source)
         #: Pairs of an option, such as -I, and a folder.
         self.folders = self._folders()
-        self.closure = Closure(
-            store or toolkit.store(), self._search_path(), toolkit.settings.exclude
-        )
+        store = store or toolkit.store()
+        hides_amd = self.is_cuda and request.route != "port"
+        read = partial(store.hiding_amd, with_torch=with_torch) if hides_amd else None
+        self.closure = Closure(store, self._search_path(), toolkit.settings.exclude, read)
         for name in request.pre_includes:
             self.closure.add_pre_include(name)
         self.closure.add_source(source.path)
@@ -42,14 +55,42 @@ class Unit:
             toolkit.compiler.system_folders, self.closure.store
         )
         self.closure.add_missed(self.overrides)
+        needs_hip = not self._asked.no_toolkit and any(
+            name.startswith(_NEED_HIP_MODE) for name in self.closure.foreign_names
+        )
+        # A host compiler shows a file no macro of AMD's but torch's, and only clang can hide those.
+        must_hide = (
+            hides_amd and source.language == "c++" and (needs_hip or with_torch) and self.knows_amd
+        )
+        self.is_translated = source.language == "cu" or must_hide
         self.in_hip_mode = source.has_device_code or (
-            source.language == "c++"
-            and not self._asked.no_toolkit
-            and any(name.startswith(_NEED_HIP_MODE) for name in self.closure.foreign_names)
+            source.language == "c++" and (needs_hip or must_hide)
         )
         self.by_host_clang = not self.in_hip_mode and host_clang.suits(
             request, source, self.closure
         )
+
+    def on(self, route: str, warp: str = "cuda") -> Unit:
+        """Return the file with its route and warp mode settled."""
+        request = self._asked._replace(route=route, warp=warp)
+        if route != self.request.route:
+            return Unit(self.toolkit, request, self.source, self.closure.store)
+        unit = copy.copy(self)
+        unit._asked, unit.request = request, self.request._replace(warp=warp)
+        unit.is_settled = True
+        vars(unit).pop("macros", None)
+        return unit
+
+    @cached_property
+    def settings(self) -> Settings:
+        """The toolkit's, with the route that was taken and the capability that was called for."""
+        settings = self.toolkit.settings
+        number = settings.cuda_arch_macro
+        if settings.compute_capability == "auto":
+            number = capability.claimed(self.request, number)
+        route = "port" if self.request.route == "port" else "cuda"
+        version = f"{number // 100}.{number // 10 % 10}"
+        return dataclasses.replace(settings, route=route, compute_capability=version)
 
     def with_named_compiler(self) -> Unit:
         request = self._asked._replace(any_host_compiler=False)
@@ -70,21 +111,49 @@ class Unit:
         macros = flags.macros(self.request)
         if self.in_hip_mode and flags.uses_openmp(self.request):
             macros.append("-D_OPENMP=201511")
-        if self.is_cuda:
-            warp = self.request.warp or notices.choose_warp(self.toolkit, [self], self.source.path)
-            macros.append(f"-DHIPBUILD_WARP_NATIVE={int(warp == 'native')}")
-            if warp == "native" and all(re.match(r"gfx1\d", a) for a in self.toolkit.settings.arch):
-                macros.append("-DHIPBUILD_HOST_WAVE_SIZE=32")
+        if not self.is_cuda:
+            return macros
+        is_native = self.request.warp == "native"
+        macros.append(f"-DHIPBUILD_WARP_NATIVE={int(is_native)}")
+        macros.append(f"-DHIPBUILD_PORT={int(self.request.route == 'port')}")
+        if self.request.route == "port" and not self.in_hip_mode:
+            macros.insert(0, "-D__HIP_PLATFORM_AMD__=1")
+        if is_native and not self._has_wide_waves:
+            macros.append("-DHIPBUILD_HOST_WAVE_SIZE=32")
+        if self.settings.capability != self.toolkit.settings.capability:
+            macros.append(f"-DHIPBUILD_COMPUTE_CAPABILITY={self.settings.cuda_arch_macro}")
         return macros
+
+    @property
+    def _has_wide_waves(self) -> bool:
+        return any(targets.wave_size(arch) == 64 for arch in self.toolkit.settings.arch)
+
+    def agreement(self) -> list[str]:
+        """Return the options with which the object tells the others how it was built."""
+        route, facts = self.request.route, []
+        if self.uses_warps and self.source.language == "cu" and self._has_wide_waves:
+            facts.append(f"-DHIPBUILD_HAS_WARPS={64 if self.request.warp == 'native' else 32}")
+        headers = (file for path, file in self.closure.files.items() if path != self.source.path)
+        if route != "cuda" and any(header.knows_amd for header in headers):
+            facts.append(f"-DHIPBUILD_HAS_BRANCHES={1 + (route == 'port')}")
+        if self.settings.capability != self.toolkit.settings.capability:
+            facts.append("-DHIPBUILD_CLAIMS_CAPABILITY")
+        header = f"{self.toolkit.include}/hipbuild/agreement.h"
+        return [*facts, "-include", header] if facts and self.is_cuda else []
+
+    @property
+    def knows_amd(self) -> bool:
+        """Whether the route can make a difference to the file."""
+        return any(file.knows_amd for file in self.closure.files.values())
+
+    @property
+    def uses_warps(self) -> bool:
+        return any(finding.code == widths.CODE for _, finding in self.closure.findings())
 
     @property
     def is_cuda(self) -> bool:
         """Whether the file gets the toolkit. A .hip file is compiled as hipcc would compile it."""
         return self.source.language != "hip" and not self.request.no_toolkit
-
-    @property
-    def is_translated(self) -> bool:
-        return self.source.language == "cu"
 
     @property
     def language(self) -> str:
@@ -94,12 +163,14 @@ class Unit:
     def prelude(self) -> list[str]:
         if not self.is_cuda:
             return []
-        return [f"{self.toolkit.include}/hipbuild/{'' if self.is_translated else 'host_'}prelude.h"]
+        return [
+            f"{self.toolkit.include}/hipbuild/{'' if self.source.has_device_code else 'host_'}prelude.h"
+        ]
 
     def command(self, prelude: Sequence[str] | None = None) -> list[str]:
         """Return the command that reads the file, without an action or an output."""
         pre_includes = [*(self.prelude if prelude is None else prelude)]
-        if self.is_translated and any(
+        if self.source.has_device_code and any(
             b"hipbuild::ptx" in t for t in self.closure.changed().values()
         ):
             pre_includes.append(f"{self.toolkit.include}/hipbuild/ptx.h")
@@ -130,6 +201,8 @@ class Unit:
             self.toolkit.digest,
             [portable.spelling(word, self._places) for word in words],
             [file.digest for file in self.closure.files.values()],
+            self.agreement()[:-1],
+            (self.request.coherent_loads, self.request.coherent_stores),
             # ccache checks the headers in these by absolute path, so they must be the same folders.
             [os.path.abspath(folder) for folder in self._library_folders()],
             self.compiler_identity,
@@ -210,6 +283,28 @@ class Unit:
         system_paths = {os.path.realpath(folder.path) for folder in system}
         plain = [f for f in of("-I", "CPATH") if os.path.realpath(f.path) not in system_paths]
         return SearchPath(of("-iquote"), plain + system)
+
+
+def _on_route(
+    settings: Settings, request: Request, source: SourceFile, with_torch: bool
+) -> Request:
+    """Give a request the route that it asks for, and off the port's, none of its switches."""
+    values = {m[2:].partition("=")[0]: m[1] == "D" and m.partition("=")[2] for m in request.macros}
+    off = (False, "0", "OFF", "false")
+    switches = {
+        name for name, value in values.items() if vendor.is_switch(name) and value not in off
+    }
+    has_hip = any(other.language == "hip" for other in request.sources)
+    route = request.route
+    if not route and settings.route == "cuda":
+        route = "back" if switches or with_torch else "cuda"
+    elif not route:
+        is_asked = settings.route == "port" or settings.warp == "native"
+        route = "port" if is_asked or switches or with_torch or has_hip else "cuda"
+    if route == "port" or source.language == "hip" or request.no_toolkit:
+        return request._replace(route=route)
+    kept = tuple(macro for macro in request.macros if macro[2:].partition("=")[0] not in switches)
+    return request._replace(route=route, macros=kept)
 
 
 def flatten(pairs: Iterable[tuple[str, str]]) -> list[str]:

@@ -1,6 +1,7 @@
 """The launcher that CMake puts before the C++ compiler, for files that use the toolkit's headers.
 
-It gives them what the driver gives a C++ file, and otherwise leaves the command as it is.
+It also sees those with a switch for AMD. It gives them what the driver gives a C++ file,
+and otherwise leaves the command as it is.
 """
 
 from __future__ import annotations
@@ -12,7 +13,6 @@ from itertools import dropwhile
 from hipbuild.compiler.unit import Unit
 from hipbuild.driver import nvcc
 from hipbuild.nvcc.parse import parse
-from hipbuild.nvcc.request import Request
 from hipbuild.toolkit.standin import Toolkit
 
 # How CMake ends a command, each option followed by its file.
@@ -25,10 +25,17 @@ def main(toolkit: Toolkit, command: Sequence[str]) -> int:
     options, job = options[:-9], options[-9:]
     arguments = ["-x", "c++", *job, "--", *options]
     is_object = job[1::2] == _JOB and "c++-header" not in options
-    if not is_object or not _needs_clang(toolkit, parse(arguments)):
-        os.execvp(command[0], [*command, "-include", "hipbuild/host_prelude.h"])
-    return nvcc.main(toolkit, arguments)
-
-
-def _needs_clang(toolkit: Toolkit, request: Request) -> bool:
-    return any(Unit(toolkit, request, source).in_hip_mode for source in request.sources)
+    added = (
+        ["-include", "hipbuild/host_prelude.h"]
+        if f"{toolkit.include} " in " ".join(command)
+        else []
+    )
+    if is_object:
+        arguments[:0] = "-ccbin", command[-len(options) - len(job) - 1]
+        request = parse(arguments)
+        unit = Unit(toolkit, request, request.sources[0])
+        # The driver also takes a port's files, which must follow its route when that changes.
+        if unit.in_hip_mode or (unit.request.route != "cuda" and unit.knows_amd):
+            return nvcc.main(toolkit, arguments)
+        added.append(f"-DHIPBUILD_PORT={int(unit.request.route == 'port')}")
+    return os.execvp(command[0], [*command, *added])

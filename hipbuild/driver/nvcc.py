@@ -12,7 +12,7 @@ from pathlib import Path
 from hipbuild import process
 from hipbuild.compiler import device_link, link, objects
 from hipbuild.compiler.unit import Unit
-from hipbuild.driver import cmake, queries, tally
+from hipbuild.driver import cmake, peers, queries, tally
 from hipbuild.errors import HipBuildError, say
 from hipbuild.nvcc.parse import parse
 from hipbuild.nvcc.request import Request, SourceFile
@@ -44,8 +44,8 @@ def main(toolkit: Toolkit, arguments: Sequence[str]) -> int:
     _check(request)
     toolkit, marks = build_trees.follow(toolkit, request.output)
     if request.dry_run:
-        for source in request.sources:
-            say(f"#$ {shlex.join(Unit(toolkit, request, source).command())}")
+        for unit in _units(toolkit, request, marks):
+            say(f"#$ {shlex.join(unit.command())}")
     elif cmake.is_probe(request):
         cmake.answer_probe(toolkit, request)
     elif request.mode in ("link", "run", "archive", "device-link"):
@@ -75,11 +75,19 @@ def _check(request: Request) -> None:
                 raise HipBuildError(f"the input {item} does not exist", "Build it first.")
 
 
-def _compile_each(toolkit: Toolkit, request: Request, marks: Sequence[str]) -> None:
+def _units(toolkit: Toolkit, request: Request, marks: list[str]) -> list[Unit]:
+    """Return the sources, each on its route. A file that records that choice joins `marks`."""
     store = toolkit.store()
+    units = [Unit(toolkit, request, source, store) for source in request.sources]
+    units, more = peers.settle(units, request.output)
+    marks += more
+    return units
+
+
+def _compile_each(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
     rules = b""
-    for source in request.sources:
-        unit = Unit(toolkit, request, source, store)
+    for unit in _units(toolkit, request, marks):
+        source = unit.source
         if request.mode == "dependencies":
             target = request._replace(output="").output_for(source, ".o")
             rules += _rule(unit, target, objects.list_dependencies(unit), marks)
@@ -99,16 +107,14 @@ def _compile_each(toolkit: Toolkit, request: Request, marks: Sequence[str]) -> N
             sys.stdout.buffer.write(rules)
 
 
-def _combine(toolkit: Toolkit, request: Request, marks: Sequence[str]) -> None:
+def _combine(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
     """Compile the sources, and make one program, library or device object of all the inputs."""
     default = {"archive": "a.a", "device-link": "a_dlink.o"}.get(request.mode, "a.out")
     output = request.placed(request.output or default)
-    store = toolkit.store()
     with tempfile.TemporaryDirectory(prefix="hipbuild-") as scratch:
         made: dict[str, str] = {}
-        for index, source in enumerate(request.sources):
-            unit = Unit(toolkit, request, source, store)
-            made[source.path] = path = _object_path(scratch, index, source)
+        for index, unit in enumerate(_units(toolkit, request, marks)):
+            made[unit.source.path] = path = _object_path(scratch, index, unit.source)
             read = objects.compile_object(unit, path, f"object {index}")
             _write_depfile(unit, output, read, marks)
         items = [made.get(item, item) for item in request.link_items]

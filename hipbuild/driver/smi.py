@@ -11,7 +11,7 @@ from hipbuild.toolkit.standin import Toolkit
 def main(toolkit: Toolkit, arguments: Sequence[str]) -> int:
     settings = toolkit.settings
     name = f"AMD {settings.arch[0]} (hipbuild stand-in)"
-    known = {"compute_cap": settings.compute_capability, "name": name, "gpu_name": name}
+    known = {"compute_cap": str(settings.capability), "name": name, "gpu_name": name}
     known |= {"index": "0", "count": "1"}
     words = " ".join(arguments).replace("=", " ").split()
     options = dict(zip(words, [*words[1:], ""], strict=False))

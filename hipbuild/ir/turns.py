@@ -162,7 +162,8 @@ class _Writer:
             )
             self._guard(hazard.branch, hazard.span, f"stop.{index}")
             self._blocks[f"stop.{index}"] = [
-                f"call void @__assert_fail({text}, {where}, i32 {line}, {where}){hazard.at.location}",
+                f"call void @__assert_fail({text}, {where}, i32 {line}, {where})"
+                + hazard.at.location,
                 "unreachable",
             ]
         return "\n".join([self._text(), *constants])

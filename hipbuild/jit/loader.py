@@ -146,7 +146,7 @@ class Loader:
 
     def _build(self, recipe: Recipe, is_standalone: bool, verbose: bool, stack: ExitStack) -> Path:
         """`stack` keeps the product from being evicted until the caller has loaded it."""
-        chosen = settings.load()
+        chosen = settings.load().naming_hipbuild()
         tools: graph.Tools = PlainTools()
         if recipe.needs_gpu:
             build = stack.enter_context(building(self._for_gpu(chosen)))
@@ -155,7 +155,7 @@ class Loader:
         else:
             maker = Maker(Cache.open(chosen), os.environ, verbose)
         stack.enter_context(maker.cache.in_use())
-        *steps, link = graph.edges(self._complete(recipe, is_standalone), tools)
+        *steps, link = graph.edges([self._complete(recipe, is_standalone)], tools)
         link = link._replace(inputs=[*link.inputs, *_linked_files(recipe.link_flags)])
         return maker.make_all([*steps, link], chosen.jobs or process.default_jobs())
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from hipbuild.compiler import link, notices, pch
+from hipbuild.compiler import link, pch, routes
 from hipbuild.compiler.unit import Unit
 from hipbuild.errors import HipBuildError
 from hipbuild.nvcc.parse import parse
@@ -39,18 +39,18 @@ class RocmTools:
             facts.append("--hipbuild-any-host-compiler")
         return [self.nvcc, *job, *facts, "-ccbin", compiler, "--", *flags, _relative_debug_info()]
 
-    def coordinate(self, recipe: Recipe, edges: list[Edge]) -> list[Edge]:
-        """Give all the files one warp mode, and tie each object to the content of its inputs."""
+    def coordinate(self, edges: list[Edge]) -> list[Edge]:
+        """Give all the files one route, and tie each object to the content of its inputs."""
         requests = [parse(edge.command[1:]) for edge in edges]
-        units = [Unit(self._toolkit, r, r.sources[0], self._store) for r in requests]
-        warp = (
-            notices.choose_warp(self._toolkit, units, recipe.name) if recipe.needs_gpu else "cuda"
-        )
+        units = routes.settle([Unit(self._toolkit, r, r.sources[0], self._store) for r in requests])
         coordinated = []
         for edge, unit in zip(edges, units, strict=True):
-            unit.request = unit.request._replace(warp=warp)
             pch.announce(unit)
-            command = [self.nvcc, f"--hipbuild-warp={warp}", *edge.command[1:]]
+            chosen = (
+                f"--hipbuild-route={unit.request.route}",
+                f"--hipbuild-warp={unit.request.warp}",
+            )
+            command = [self.nvcc, *chosen, *edge.command[1:]]
             coordinated.append(edge._replace(command=command, stamp=unit.digest()))
         return coordinated
 
@@ -77,7 +77,7 @@ class PlainTools:
         toolkit = [f"-I{self._home / 'include'}"] if recipe.needs_gpu else []
         return [*_host_command(recipe, source), *toolkit, *job]
 
-    def coordinate(self, recipe: Recipe, edges: list[Edge]) -> list[Edge]:
+    def coordinate(self, edges: list[Edge]) -> list[Edge]:
         return edges
 
     def with_runtime(self, arguments: list[str]) -> list[str]:

@@ -88,7 +88,7 @@ class BuildExtension(build_ext):
         return isinstance(extension, CppExtension) or needs_gpu(extension)
 
     def _load_settings(self) -> settings.Settings:
-        return settings.load(self._settings)
+        return settings.load(self._settings).naming_hipbuild()
 
     def _describe(self, extension: Extension) -> recipe.Recipe:
         return recipe.describe(self, extension)
@@ -114,9 +114,7 @@ class BuildExtension(build_ext):
 
     def _build(self, extensions: Sequence[Extension], name: str) -> None:
         assert self._tools
-        edges = [
-            e for module in extensions for e in graph.edges(self._describe(module), self._tools)
-        ]
+        edges = graph.edges(list(map(self._describe, extensions)), self._tools)
         folder = Path(self.build_temp, f"ninja-{name}")
         try:
             ninja.build(edges, folder, self._jobs, bool(self.force), self._environment)

@@ -1,9 +1,10 @@
-"""The edges that build one module, whichever compilers serve it."""
+"""The edges that build modules, whichever compilers serve them."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from itertools import islice
 from typing import Protocol
 
 from hipbuild import files
@@ -20,15 +21,25 @@ class Tools(Protocol):
 
     def compile(self, recipe: Recipe, source: SourceFile, job: list[str]) -> list[str]: ...
 
-    def coordinate(self, recipe: Recipe, edges: list[Edge]) -> list[Edge]:
-        """Add what depends on all of a module's sources together."""
+    def coordinate(self, edges: list[Edge]) -> list[Edge]:
+        """Add what depends on all of a build's sources together."""
 
     def with_runtime(self, arguments: list[str]) -> list[str]:
         """Complete the linker's arguments for a module with GPU code."""
 
 
-def edges(recipe: Recipe, tools: Tools) -> list[Edge]:
-    made = tools.coordinate(recipe, [_compile(recipe, source, tools) for source in recipe.sources])
+def edges(recipes: Sequence[Recipe], tools: Tools) -> list[Edge]:
+    """Return the edges of some modules, those of each in the order in which they must run."""
+    planned = [_compile(recipe, source, tools) for recipe in recipes for source in recipe.sources]
+    compiled = iter(tools.coordinate(planned))
+    return [
+        edge
+        for recipe in recipes
+        for edge in _with_links(recipe, list(islice(compiled, len(recipe.sources))), tools)
+    ]
+
+
+def _with_links(recipe: Recipe, made: list[Edge], tools: Tools) -> list[Edge]:
     folders = [f"-L{folder}" for folder in recipe.library_dirs]
     given = [*filter(os.path.exists, recipe.extra_objects), *_archives(recipe)]
     if recipe.dlink_flags:

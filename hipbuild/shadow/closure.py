@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import fnmatch
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from hipbuild.errors import HipBuildError, did_you_mean
 from hipbuild.shadow.search import Found, SearchPath
@@ -19,8 +19,16 @@ MAX_SPELLINGS = 16
 class Closure:
     """Conditionals are not evaluated, so it errs on the side of holding too much."""
 
-    def __init__(self, store: Store, search: SearchPath, exclude: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        store: Store,
+        search: SearchPath,
+        exclude: Sequence[str] = (),
+        read: Callable[[str], Translated] | None = None,
+    ) -> None:
+        """`read` gives a file's translation, if that is not to be the store's plain one."""
         self.store = store
+        self._read = read or store.get
         self.search = search
         self.files: dict[str, Translated] = {}
         self.foreign_names: set[bytes] = set()
@@ -67,9 +75,11 @@ class Closure:
             current = pending.pop()
             if not self._is_new(current):
                 continue
-            file = self.store.get(current.path)
+            file = self._read(current.path)
             if is_excluded(current.path, self._exclude):
-                file = file._replace(digest=f"-{file.digest}", text=None, findings=[])
+                file = file._replace(
+                    digest=f"-{file.digest}", text=None, findings=[], knows_amd=False
+                )
             self.files[current.path] = file
             for include in reversed(file.includes):
                 if not include.name:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import functools
 import os
+import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from hipbuild import files
@@ -25,6 +27,10 @@ class Translated(NamedTuple):
     includes: list[Include]
     findings: list[Finding]
     reads_the_clock: bool
+    #: Whether its directives name a macro of AMD's or a switch for it; and if so, whether it has
+    #: a number that may be the size of a wave.
+    knows_amd: bool
+    has_wide_number: bool
 
 
 class Store:
@@ -45,6 +51,16 @@ class Store:
             self._seen[path] = self._load(path)
         return self._seen[path]
 
+    def hiding_amd(self, path: str, with_torch: bool) -> Translated:
+        """Like `get`, for a file that must not see AMD's macros."""
+        file = self.get(path)
+        if not file.knows_amd:
+            return file
+        from hipbuild.translate import vendor
+
+        text = vendor.hide(file.text or Path(path).read_bytes(), with_torch)
+        return file._replace(digest=f"{file.digest} hidden {with_torch}", text=text)
+
     def is_current(self) -> bool:
         """Whether every file that was read is still as it was then."""
         return all(files.stamp(path) == stamp for path, stamp in self._stamps.items())
@@ -56,18 +72,23 @@ class Store:
         digest = files.digest(self._version, original)
         record = self._cache and self._cache.load("translations", digest)
         if not record:
+            from hipbuild.translate import vendor
+
             text, includes, findings = self._translator.translate(original, path)
+            knows_amd = vendor.is_mentioned(original)
             record = (
                 None if text == original else text,
                 [tuple(include) for include in includes],
                 [tuple(finding) for finding in findings],
                 b"__DATE__" in text or b"__TIME__" in text or b"__TIMESTAMP__" in text,
+                knows_amd,
+                knows_amd and bool(re.search(rb"\b(6[34]|0x3[fF])[uUlL]*\b", text)),
             )
             if self._cache:
                 self._cache.save("translations", digest, record)
         includes = list(map(Include._make, record[1]))
         return Translated(
-            digest, record[0], includes, list(map(Finding._make, record[2])), record[3]
+            digest, record[0], includes, list(map(Finding._make, record[2])), *record[3:]
         )
 
     @functools.cached_property

@@ -24,7 +24,7 @@ def retarget(toolkit: Toolkit, command: Iterable[str]) -> None:
     """Point the trees that a command is about to build in at this toolkit."""
     words = (word.removeprefix("-B").removeprefix("-C") for word in command)
     folders = [Path(word) for word in words if os.path.isdir(word)] or [Path()]
-    if here := _enclosing():
+    if here := enclosing():
         folders.append(here)
     caches = [folder / _CACHE for folder in folders if os.path.isfile(folder / _CACHE)]
     inside = (path for folder in folders for place in _USUAL_PLACES for path in folder.glob(place))
@@ -39,14 +39,11 @@ def follow(toolkit: Toolkit, output: str) -> tuple[Toolkit, list[str]]:
     """Return the toolkit to make `output` with, and the files that change when that choice does."""
     if toolkit.is_fixed:
         return toolkit, [str(toolkit.manifest), toolkit.compiler.clang]
-    if "CMakeFiles/" not in output or not (tree := _enclosing()):
+    if "CMakeFiles/" not in output or not (tree := enclosing()):
         return toolkit, []
     mark = tree / _MARK
     if not mark.exists():
-        with files.replacing(mark) as new:
-            new.write_bytes(os.fsencode(toolkit.nvcc))
-            # Ninja repeats a command whose input appeared while it ran.
-            os.utime(new, (1, 1))
+        set_mark(mark, str(toolkit.nvcc))
     chosen = os.fsdecode(mark.read_bytes())
     if CURRENT in os.environ or not os.path.exists(chosen):
         files.update(mark, os.fsencode(toolkit.nvcc))
@@ -55,6 +52,18 @@ def follow(toolkit: Toolkit, output: str) -> tuple[Toolkit, list[str]]:
     return toolkit, [str(mark)]
 
 
-def _enclosing() -> Path | None:
+def set_mark(mark: Path, text: str) -> None:
+    """Write a file that objects depend on, so that they are made again when its text changes."""
+    if mark.exists():
+        files.update(mark, os.fsencode(text))
+        return
+    with files.replacing(mark) as new:
+        new.write_bytes(os.fsencode(text))
+        # Ninja repeats a command whose input appeared while it ran.
+        os.utime(new, (1, 1))
+
+
+def enclosing() -> Path | None:
+    """Return the CMake build tree that holds the current folder."""
     here = Path.cwd()
     return next((path for path in (here, *here.parents) if os.path.isfile(path / _CACHE)), None)

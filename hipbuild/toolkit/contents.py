@@ -19,10 +19,48 @@ from hipbuild.toolkit.libraries import LIBRARIES
 _HEADERS = Path(__file__).with_name("include")
 _FORCED = ("hipbuild/prelude.h", "hipbuild/ptx.h")
 _LETTERS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"  # Not I, which <complex.h> may define meanwhile.
+_OF_HIP = (
+    *("__HIP_PLATFORM_AMD__", "HIP_VERSION", "HIP_VERSION_H"),
+    *(f"HIP_VERSION_{part}" for part in ("MAJOR", "MINOR", "PATCH", "GITHASH", "BUILD_ID")),
+    "HIP_VERSION_BUILD_NAME",
+)
+_SHOW_HIP = """\
+#ifndef __HIP_PLATFORM_AMD__
+#define __HIP_PLATFORM_AMD__ 1
+#endif
+#include <hip/hip_version.h>
+"""
+# nvcc's headers allow macros such as `N`, and ROCm's have template parameters of those names.
+_ENTER = "".join(
+    [
+        *(f'#pragma push_macro("{name}")\n#undef {name}\n' for name in _LETTERS),
+        *(f'#pragma push_macro("{name}")\n' for name in _OF_HIP),
+        _SHOW_HIP,
+    ]
+)
+# Host files are not translated, so on the CUDA route HIP's macros have to be taken away again.
+# A compiler that the driver did not start has only the project's switch to go by.
+_LEAVE = (
+    "".join(f'#pragma pop_macro("{name}")\n' for name in (*_LETTERS, *_OF_HIP))
+    + f"""\
+#include <hipbuild/config.h>
+#ifndef HIPBUILD_PORT
+#if (defined(USE_ROCM) && USE_ROCM + 0) || (defined(USE_HIP) && USE_HIP + 0)
+#define HIPBUILD_PORT 1
+#define HIPBUILD_HAS_BRANCHES 2
+#include <hipbuild/agreement.h>
+#endif
+#endif
+#if defined(__HIP__) || (defined(HIPBUILD_PORT) && HIPBUILD_PORT)
+{_SHOW_HIP}#endif
+"""
+)
 _EMPTY_ARCHIVE = b"!<arch>\n"
 
-# A command that does not name this toolkit's headers is run at once, without starting Python.
-_UNLESS_TOOLKIT = 'case "$* " in *"${0%/bin/*}/include "*) ;; *) exec "$@" ;; esac\n'
+# A command that names neither this toolkit's headers nor AMD is run without starting Python.
+_UNLESS_TOOLKIT = (
+    'case "$* " in *"${0%/bin/*}/include "* | *" -D"*ROCM* | *" -D"*HIP*) ;; *) exec "$@" ;; esac\n'
+)
 
 
 class Program(NamedTuple):
@@ -74,7 +112,9 @@ def _headers(settings: Settings, rocm: Installation) -> dict[str, bytes]:
 // The settings that this toolkit was made with.
 #pragma once
 #define HIPBUILD_CUDA_VERSION {version}
+#ifndef HIPBUILD_COMPUTE_CAPABILITY
 #define HIPBUILD_COMPUTE_CAPABILITY {settings.cuda_arch_macro}
+#endif
 #ifdef __HIP__
 #define HIPBUILD_CUDACC_VER_MAJOR {major}
 #define HIPBUILD_CUDACC_VER_MINOR {minor}
@@ -82,8 +122,8 @@ def _headers(settings: Settings, rocm: Installation) -> dict[str, bytes]:
 #ifndef HIPBUILD_WARP_NATIVE
 #define HIPBUILD_WARP_NATIVE {int(settings.warp == "native")}
 #endif
-#ifndef __HIP_PLATFORM_AMD__
-#define __HIP_PLATFORM_AMD__ 1
+#if !defined(HIPBUILD_PORT) && {int(settings.route == "port" or settings.warp == "native")}
+#define HIPBUILD_PORT 1
 #endif
 """
     # Host files are not translated, so their share of the renaming is done by macros.
@@ -95,10 +135,8 @@ def _headers(settings: Settings, rocm: Installation) -> dict[str, bytes]:
         **forwarding_headers(),
         "hipbuild/config.h": config,
         "hipbuild/host_prelude.h": host,
-        "hipbuild/hide_letters.h": "".join(
-            f'#pragma push_macro("{x}")\n#undef {x}\n' for x in _LETTERS
-        ),
-        "hipbuild/show_letters.h": "".join(f'#pragma pop_macro("{x}")\n' for x in _LETTERS),
+        "hipbuild/enter.h": _ENTER,
+        "hipbuild/leave.h": _LEAVE,
     }
     headers = {name: text.encode() for name, text in generated.items()}
     for path in _HEADERS.rglob("*"):
@@ -107,16 +145,16 @@ def _headers(settings: Settings, rocm: Installation) -> dict[str, bytes]:
             text = path.read_bytes().replace(b"@CUDA_VERSION@", b"%d" % version)
             headers[str(path.relative_to(_HEADERS))] = text
     return {
-        name: _deaf_to_short_macros(name, _with_own_includes(name, text, headers))
+        name: _wrapped(name, _with_own_includes(name, text, headers))
         for name, text in headers.items()
     }
 
 
-def _deaf_to_short_macros(name: str, text: bytes) -> bytes:
-    """Hide macros such as `N`, which nvcc's headers allow, from template parameters in ROCm's."""
+def _wrapped(name: str, text: bytes) -> bytes:
+    """Keep the user's macros from ROCm's headers, and ROCm's from the user."""
     if (name.startswith(("hip/", "hipbuild/")) and name not in _FORCED) or b"#include" not in text:
         return text
-    return b"#include <hipbuild/hide_letters.h>\n%s\n#include <hipbuild/show_letters.h>\n" % text
+    return b"#include <hipbuild/enter.h>\n%s\n#include <hipbuild/leave.h>\n" % text
 
 
 def _with_own_includes(name: str, text: bytes, headers: Container[str]) -> bytes:

@@ -50,7 +50,7 @@ class Toolkit:
         self.version = own_version()
         #: Stands for everything here that can change an object, and is the same on any machine.
         self.digest = files.digest(
-            (self.version, settings.rename, settings.arch, settings.warp),
+            (self.version, settings.rename, settings.arch, settings.route, settings.warp),
             (settings.cuda_version, settings.compute_capability),
             (self.rocm.version, self.compiler, os.path.getsize(self.compiler.clang)),
         )
@@ -98,6 +98,8 @@ class Toolkit:
             **dict.fromkeys((*homes, "CUDAToolkit_ROOT", CURRENT), str(self.root)),
             "CUDACXX": str(self.nvcc),
             "HIP_PLATFORM": "amd",
+            # The route is chosen from all the files of a build, which this has CMake list.
+            "CMAKE_EXPORT_COMPILE_COMMANDS": "ON",
             "PATH": _joined(":", self.nvcc.parent, os.environ.get("PATH", os.defpath)),
             # CMake leaves this folder out of run paths. Were it spelled `lib64`, old projects
             # would also link its static names with -Bstatic, which shared libraries refuse.

@@ -26,7 +26,7 @@ def patch() -> None:
     """Show one GPU of the stand-in's compute capability."""
     chosen = Toolkit.containing(f"{os.environ[CURRENT]}/bin/nvcc").settings
     os.environ.setdefault("FORCE_CUDA", "1")
-    os.environ.setdefault("TORCH_CUDA_ARCH_LIST", chosen.compute_capability)
+    os.environ.setdefault("TORCH_CUDA_ARCH_LIST", str(chosen.capability))
     os.environ["PYTORCH_ROCM_ARCH"] = ";".join(chosen.arch)
     major, minor = chosen.capability
     name = f"AMD {chosen.arch[0]} (hipbuild stand-in)"

@@ -27,10 +27,6 @@ KINDS = {
         "error", "A texture or surface access on a target that has none", on_device=True
     ),
     "file-encoding": Kind("error", "A source file in UTF-16 or UTF-32"),
-    "warp-lock": Kind(
-        "warning", "A lock that lanes of one warp spin on", in_builds=True, on_device=True
-    ),
-    "warp-mixture": Kind("warning", "Code that assumes both 32 and 64 lanes", in_builds=True),
     "shared-memory": Kind("warning", "More shared memory than the target has", in_builds=True),
     "library-by-name": Kind(
         "warning", "A CUDA library opened by name at run time", in_builds=True, repeats=False
@@ -58,6 +54,8 @@ KINDS = {
     "copy-emulated": Kind(
         "note", "An asynchronous copy to shared memory, done at once", on_device=True, repeats=False
     ),
+    "warp-lock": Kind("note", "A spin lock, for which a wave's lanes take turns", on_device=True),
+    "warp-mixture": Kind("note", "A port whose widths disagree, so that it is not built"),
     "shared-memory-unknown": Kind(
         "note", "A request for large shared memory, of unknown size", repeats=False
     ),

@@ -24,9 +24,10 @@ UNDEFINED = Macro(False, 0)
 Macros = Mapping[bytes, Macro]
 
 _SET = (
-    b"__HIP__ __HIPCC__ __HIP_PLATFORM_AMD__ __CUDACC__ __NVCC__ __linux__ __linux __unix__ "
+    b"__CUDACC__ __NVCC__ __linux__ __linux __unix__ "
     b"__CUDACC_EXTENDED_LAMBDA__ __CUDACC_RELAXED_CONSTEXPR__"
 ).split()
+_OF_HIP = (b"__HIP__", b"__HIPCC__", b"__HIP_PLATFORM_AMD__")
 _UNSET = (
     b"__HIP_PLATFORM_NVIDIA__ __HIP_PLATFORM_NVCC__ __CUDACC_RTC__ __HIPCC_RTC__ _NVHPC_CUDA "
     b"__NVCOMPILER _WIN32 _WIN64 WIN32 WIN64 __WIN32__ __WINDOWS__ __TOS_WIN__ _MSC_VER __CYGWIN__ "
@@ -42,7 +43,9 @@ def predefined(settings: Settings, on_device: bool) -> dict[bytes, Macro]:
     """Return the macros that one pass of an AMD build is known to have, or to lack."""
     major, minor = settings.cuda
     version = Macro(True, settings.cuda_version_macro)
+    on_port = Macro(True, 1) if settings.route == "port" else UNDEFINED
     return {
+        **dict.fromkeys(_OF_HIP, on_port),
         **dict.fromkeys(_SET, Macro(True, 1)),
         **dict.fromkeys(_UNSET, UNDEFINED),
         **dict.fromkeys((b"CUDA_VERSION", b"CUDART_VERSION"), version),
@@ -50,7 +53,7 @@ def predefined(settings: Settings, on_device: bool) -> dict[bytes, Macro]:
         b"__CUDACC_VER_MAJOR__": Macro(True, major),
         b"__CUDACC_VER_MINOR__": Macro(True, minor),
         b"__CUDA_ARCH__": Macro(True, settings.cuda_arch_macro) if on_device else UNDEFINED,
-        b"__HIP_DEVICE_COMPILE__": Macro(True, 1) if on_device else UNDEFINED,
+        b"__HIP_DEVICE_COMPILE__": on_port if on_device else UNDEFINED,
     }
 
 

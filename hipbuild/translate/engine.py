@@ -19,7 +19,7 @@ from hipbuild.translate import (
     openmp,
     ptx,
     warp,
-    warp_mode,
+    widths,
 )
 from hipbuild.translate.includes import Include
 from hipbuild.translate.lexer import Source, Token
@@ -58,15 +58,16 @@ class Translator:
     def for_build(cls, settings: Settings, *extra: Mapping[bytes, Rule]) -> Translator:
         """Translate for a compiler that has the stand-in toolkit's headers."""
         renames = {**names.build_names(), **macros.RENAMES, **warp.RENAMES, **cccl.RENAMES}
-        rules = [module.RULES for module in (warp, warp_mode, cccl, ptx, openmp, hazards)]
-        return cls(renames | _own_renames(settings), [*rules, *extra], {}, hazards.SEARCHES)
+        rules = [module.RULES for module in (warp, cccl, ptx, openmp, hazards)]
+        searches = [*hazards.SEARCHES, widths.in_file]
+        return cls(renames | _own_renames(settings), [*rules, *extra], {}, searches)
 
     @classmethod
     def for_export(cls, settings: Settings) -> Translator:
         """Translate to HIP source for people to read and keep."""
         own = macros.export_rules(settings)
         renames = {**names.export_names(), **_own_renames(settings)}
-        return cls(renames, [own, warp_mode.RULES, ptx.RULES], names.export_headers())
+        return cls(renames, [own, ptx.RULES], names.export_headers(), [widths.in_file])
 
     def translate(self, text: bytes, path: str = "") -> Translation:
         """Translate one file; `path` only names it in errors."""

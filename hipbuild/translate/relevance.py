@@ -15,7 +15,6 @@ from hipbuild.translate.conditions import Conditions, Macros, State, predefined
 from hipbuild.translate.hazards import shared_memory
 from hipbuild.translate.lexer import Source
 from hipbuild.translate.rules import Finding
-from hipbuild.translate.warp_mode import Mixture
 
 _COMMENT = re.compile(rb"hipbuild:[ \t]*ignore(-file)?(?![\w-])(?:[ \t]*\[([^\]\n]{0,500})\])?")
 _WHOLE_FILE = 0
@@ -92,16 +91,3 @@ class Context:
             # Characters, not bytes, so that the column is the same in any encoding.
             before = self.source.text[start:offset].decode("utf-8-sig", errors="replace")
             yield severity, finding._replace(column=len(before) + 1)
-
-
-def locate_mixture(mixture: Mixture, read: Callable[[str], Source]) -> tuple[str, Finding] | None:
-    """Return the warning about mixed warp widths, unless either of its places is silenced."""
-    if any(Silences(read(sign.path)).covers("warp-mixture", sign.line) for sign in mixture):
-        return None
-    cause = f"the code assumes two warp widths: {mixture.narrow}, but {mixture.wide}"
-    remedy = (
-        "On GPUs with 64-lane waves one of them may compute wrong results. Check both places,\n"
-        "then set HIPBUILD_WARP to cuda (32 lanes) or native (the hardware's width)."
-    )
-    path, line, _ = min(mixture)
-    return path, Finding("warp-mixture", line, 1, cause, remedy)

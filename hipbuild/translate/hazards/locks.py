@@ -1,4 +1,4 @@
-"""Spin locks. The lanes of a wave leave a loop together, so the winner never gets to unlock."""
+"""Spin locks. `hipbuild check` points them out, since lanes in lockstep make them slow."""
 
 from __future__ import annotations
 
@@ -10,11 +10,8 @@ from hipbuild.translate import scopes
 from hipbuild.translate.lexer import Source, Token
 from hipbuild.translate.rules import Finding, Rule
 
-_CAUSE = "this spin lock hangs on AMD GPUs when two threads of one wave contend for it"
-_REMEDY = (
-    "Use an atomic operation instead, or let only one thread of each block take the lock.\n"
-    "One lane for each warp is not enough: two 32-lane warps share a 64-lane wave."
-)
+_CAUSE = "threads of one wave that contend for this spin lock have to take turns on AMD GPUs"
+_REMEDY = "That is right but slow. An atomic operation is faster, or one thread for each block."
 
 _CONSTANT = re.compile(
     rb"(?:\(\w+\))?-?(?:\d\w*|true|false|(?:\w+::)*(?:[A-Z][A-Z\d_]+|k[A-Z]\w*))"

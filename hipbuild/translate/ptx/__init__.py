@@ -10,7 +10,7 @@ from hipbuild.translate.rules import Edit, Finding, Rule
 MATRIX_EMULATED = (
     "matrix-emulated",
     "mma and wmma are computed without matrix cores, so they are much slower than on NVIDIA",
-    "For speed, use rocWMMA or hipBLAS under #ifdef __HIP_PLATFORM_AMD__.",
+    "For speed, use rocWMMA or hipBLAS under #ifdef USE_ROCM, and define that.",
 )
 
 

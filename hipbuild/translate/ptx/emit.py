@@ -20,7 +20,7 @@ from hipbuild.translate.ptx.syntax import (
     Untranslatable,
 )
 
-OTHER_CODE = "Put other code in its place under #ifdef __HIP_PLATFORM_AMD__."
+OTHER_CODE = "Put other code in its place under #ifdef USE_ROCM, and define that."
 _NARROW_MASK = Untranslatable(
     "a mask of 64 lanes does not fit a 32-bit PTX register",
     "HIPBUILD_WARP=cuda gives warps of 32 lanes.",

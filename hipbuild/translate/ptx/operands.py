@@ -123,7 +123,7 @@ class Operands:
             raise Untranslatable(
                 f"the PTX register {text} has no AMD equivalent: compute units are numbered"
                 " with gaps, so it cannot index an array",
-                "Call __smid() under #ifdef __HIP_PLATFORM_AMD__ if any unique number will do.",
+                "If any unique number will do, call __smid() under #ifdef USE_ROCM.",
             )
         raise Untranslatable(
             f"the PTX operand {text} is neither a supported special register"

@@ -1,0 +1,157 @@
+"""Asking the preprocessor how wide a file's port for AMD takes a warp to be."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from hipbuild import files
+from hipbuild.compiler import objects, passes
+from hipbuild.compiler.unit import Unit
+from hipbuild.translate import scopes, widths
+from hipbuild.translate.lexer import Source
+from hipbuild.translate.widths import Evidence, Says
+
+_MARKER = re.compile(rb'^# (\d+) "((?:[^"\\]|\\.)*)".*\n', re.MULTILINE)
+_COMMAND_LINE = "<command line>"
+# What a port writes for 64 lanes, and what CUDA code has in its place.
+_HALVED = {b"64": b"32", b"63": b"31", b"0x3f": b"0x1f", b"0x3F": b"0x1F"}
+_WIDE_NUMBER = re.compile(rb"\b(%s)(?=[uUlL]*\b)" % b"|".join(_HALVED))
+_SPACES = re.compile(rb"__attribute__\(\((device|global|host)\)\)")
+# What the translator has renamed, and the signs are written for.
+_RENAMED = {b"hipbuild_shfl": b"__shfl", b"hipbuild_ballot": b"__ballot"}
+
+
+class _Line(NamedTuple):
+    path: str
+    number: int
+
+
+# The project's own lines in one pass's output.
+_View = dict[_Line, bytes]
+
+
+def may_be_wide(unit: Unit) -> bool:
+    """Whether any branch could show more than 32 lanes. Preprocessing takes seconds."""
+    closure = unit.closure.files.values()
+    signs = {f.subject for file in closure for f in file.findings if f.code == widths.CODE}
+    if signs - {Says.USES_WARPS.value, Says.NARROW.value}:
+        return True
+    given = any(re.search(r"(?i)(warp|wave|lane).*=64\b", macro) for macro in unit.request.macros)
+    return given or any(file.has_wide_number for file in closure)
+
+
+def evidence(unit: Unit, route: str = "port") -> dict[str, list[Evidence]]:
+    """Return the signs that a file shows each target, or the host."""
+    with files.inside(unit.folder):
+        name = files.digest(unit.digest(), list(unit.closure.files), route)
+        if (record := unit.toolkit.cache.load("surveys", name)) is None:
+            views = _views(unit.on(route))
+            plain = _views(unit.on("back")) if may_be_wide(unit) else views
+            record = {
+                side: [
+                    (one.says.value, *one[1:]) for one in _signs(unit, side, views, plain.get(side))
+                ]
+                for side in views
+            }
+            unit.toolkit.cache.save("surveys", name, record)
+    return {
+        side: [Evidence(Says(says), *rest) for says, *rest in found]
+        for side, found in record.items()
+    }
+
+
+def _views(unit: Unit) -> dict[str, _View]:
+    own = {os.path.abspath(path): path for path in unit.closure.files}
+    given = {os.fsencode(re.split("[=(]", macro[2:])[0]) for macro in unit.request.macros}
+    views: dict[str, _View] = {}
+    for side, text in objects.preprocessed_passes(unit).items():
+        view = views[side] = {}
+        _, *parts = _MARKER.split(text)
+        for first, quoted, lines in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+            name = os.fsdecode(quoted.decode("unicode_escape").encode("latin-1"))
+            if name.startswith("<command"):
+                for line in lines.splitlines():
+                    if line.startswith(b"#define") and re.split(rb"[ (]", line)[1] in given:
+                        view[_Line(_COMMAND_LINE, len(view) + 1)] = line
+            elif path := own.get(os.path.abspath(name)):
+                for number, line in enumerate(lines.split(b"\n"), int(first)):
+                    if line.strip():
+                        view[_Line(path, number)] = view.get(_Line(path, number), b"") + line
+    return views
+
+
+def _signs(
+    unit: Unit, side: str, views: Mapping[str, _View], plain: _View | None
+) -> Iterator[Evidence]:
+    """`plain` is what the CUDA route shows. What both routes show runs on 32 lanes for NVIDIA."""
+    view = views[side]
+    places = list(view)
+    text = _SPACES.sub(rb"__\1__", b"\n".join(view.values()))
+    for new, old in _RENAMED.items():
+        text = text.replace(new, old)
+    source = Source(text)
+    on_device = next((view for name, view in views.items() if name != passes.HOST), None)
+    for offset, sign in widths.find(source.code):
+        place = places[source.position(offset)[0] - 1]
+        is_ported = plain is None or place.path == _COMMAND_LINE or plain.get(place) != view[place]
+        says = sign.says
+        if says is Says.PERHAPS_WIDE and is_ported:
+            says = Says.WIDE
+        elif says is Says.PERHAPS_WIDE and re.search(rb"\b(k_?)?warp_?size\b", view[place].lower()):
+            says = Says.ADAPTS
+        # The host's half of a .cu file counts only for what its own functions use.
+        if (
+            side != passes.HOST
+            or on_device is None
+            or _reaches_host(source, offset, view, on_device)
+        ):
+            yield Evidence(says, *place, sign.cause)
+    for path, file in unit.closure.files.items():
+        for finding in (one for one in file.findings if one.subject == Says.ADAPTS.value):
+            # The macro for the wave's size has become a number by now.
+            if _Line(path, finding.line) in view:
+                yield Evidence(Says.ADAPTS, path, finding.line, finding.cause)
+    yield from _doubled(view, plain or {})
+
+
+def _reaches_host(source: Source, offset: int, view: _View, on_device: _View) -> bool:
+    """Whether host code uses a size that the host's pass is given, and the device's is not."""
+    lines = list(view.items())
+    place, line = lines[source.position(offset)[0] - 1]
+    if on_device.get(place) == line:
+        return False
+
+    def is_host(offset: int) -> bool:
+        return bool(scopes.function_head(source, offset)[0]) and not scopes.is_device_code(
+            source, offset
+        )
+
+    name = re.search(rb"\w*(?:warp|wave)\w*", line, re.IGNORECASE)
+    uses = [token.start for token in source.find([name[0]] if name else [])]
+    for number, (other, text) in enumerate(lines, 1):
+        if _halved(on_device.get(other, b"")) == text != on_device[other] and text[:1] != b"#":
+            uses.append(
+                source.offset(number + 1, 1) - 2 if number < len(lines) else len(source.code) - 2
+            )
+    return any(map(is_host, uses))
+
+
+def _doubled(view: _View, plain: _View) -> Iterator[Evidence]:
+    """Yield the lines that have 64 where the CUDA route has the same with 32, under any name."""
+    others = {
+        (place.path, line.strip()) for place, line in plain.items() if view.get(place) != line
+    }
+    for place, line in view.items():
+        if (
+            plain.get(place) != line
+            and _halved(line) != line
+            and (place.path, _halved(line).strip()) in others
+        ):
+            yield Evidence(Says.DOUBLED, *place, "64 where its CUDA branch has 32")
+
+
+def _halved(line: bytes) -> bytes:
+    return _WIDE_NUMBER.sub(lambda match: _HALVED[match[1]], line)
