@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import ARCH, build, compile_error, nvcc, run, simulate, write
+from support import ARCH, ROCM_MAJOR, build, compile_error, nvcc, run, simulate, write
 
 PROGRAMS = Path(__file__).with_name("api")
 STRICT = ["-Xcompiler", "-Wall,-Werror,-Wno-switch"]
@@ -13,7 +13,8 @@ STRICT = ["-Xcompiler", "-Wall,-Werror,-Wno-switch"]
 @pytest.mark.parametrize("language", ["cu", "c++"])
 @pytest.mark.parametrize("name", ["runtime", "driver"])
 def test_behaves_as_cuda(name, language, tmp_path):
-    nvcc("-x", language, PROGRAMS / f"{name}.cu", "-O2", "-lcuda", *STRICT, cwd=tmp_path)
+    fields = f"-DHAS_CUDAS_FIELDS={ROCM_MAJOR >= 6:d}"
+    nvcc("-x", language, PROGRAMS / f"{name}.cu", fields, "-O2", "-lcuda", *STRICT, cwd=tmp_path)
     assert simulate(ARCH, tmp_path / "a.out") == "done\n"
 
 

@@ -21,6 +21,12 @@ static const char* describe(cudaError_t error) {
   }
 }
 
+static int attribute(cudaDeviceAttr which) {
+  int value = -1;
+  cudaDeviceGetAttribute(&value, which, 0);
+  return value;
+}
+
 static void devices() {
   int runtime = 0, driver = 0, warp = 0, major = 0, shared = 0;
   cudaRuntimeGetVersion(&runtime);  // Unchecked, under -Werror.
@@ -33,6 +39,14 @@ static void devices() {
   cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0);
   cudaDeviceGetAttribute(&shared, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
   CHECK(warp == 32 && major == 8 && shared == 65536);
+  CHECK(device.maxGridSize[1] == 65535 && attribute(cudaDevAttrMaxGridDimZ) == 65535);
+  CHECK(device.maxThreadsDim[2] == 64 && attribute(cudaDevAttrMaxBlockDimZ) == 64);
+#if HAS_CUDAS_FIELDS
+  CHECK(device.unifiedAddressing == 1 && device.sharedMemPerMultiprocessor == 65536);
+  CHECK(device.maxBlocksPerMultiProcessor == 32 && device.persistingL2CacheMaxSize == 0);
+  CHECK(attribute(cudaDevAttrMaxBlocksPerMultiprocessor) == 32);
+  CHECK(attribute(cudaDevAttrHostNativeAtomicSupported) == 0);
+#endif
   CHECK(cudaGetDeviceProperties(&device, 7) == cudaErrorInvalidDevice);
   CHECK(!strcmp(cudaGetErrorName(cudaGetLastError()), "cudaErrorInvalidDevice"));
   CHECK(!strcmp(describe(cudaErrorMemoryAllocation), "memory"));
