@@ -12,6 +12,7 @@ typedef uint64_t cuuint64_t;
 typedef void (*CUstreamCallback)(hipStream_t stream, CUresult status, void* data);
 typedef size_t (*CUoccupancyB2DSize)(int block);
 
+#include <hipbuild/api/driver_launches.h>
 #include <hipbuild/api/driver_memory.h>
 
 static inline CUresult cuGetErrorName(CUresult status, const char** name) {
@@ -42,20 +43,6 @@ static inline CUresult cuDeviceComputeCapability(int* major, int* minor, hipDevi
       cuDeviceGetAttribute(major, hipDeviceAttributeComputeCapabilityMajor, device);
   if (status != CUDA_SUCCESS) return status;
   return cuDeviceGetAttribute(minor, hipDeviceAttributeComputeCapabilityMinor, device);
-}
-
-// A kernel may use all shared memory without asking, so only a request for more can fail.
-static inline CUresult cuFuncSetAttribute(hipFunction_t function, hipFunction_attribute attribute,
-                                          int value) {
-  int device, limit;
-  if (!function) return CUDA_ERROR_INVALID_HANDLE;
-  if (attribute == HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT) return CUDA_SUCCESS;
-  if (attribute != HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)
-    return CUDA_ERROR_INVALID_VALUE;
-  hipError_t status = hipGetDevice(&device);
-  if (status == hipSuccess)
-    status = hipDeviceGetAttribute(&limit, hipDeviceAttributeMaxSharedMemoryPerBlock, device);
-  return status == hipSuccess && value > limit ? CUDA_ERROR_INVALID_VALUE : (CUresult)status;
 }
 
 // HIP takes no callback. The size for the largest block is enough for every smaller one.

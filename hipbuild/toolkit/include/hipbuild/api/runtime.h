@@ -3,6 +3,7 @@
 
 #include <hipbuild/api/runtime_devices.h>
 #include <hipbuild/api/runtime_kernels.h>
+#include <hipbuild/api/runtime_launches.h>
 #include <hipbuild/api/runtime_memory.h>
 #include <hipbuild/api/runtime_streams.h>
 

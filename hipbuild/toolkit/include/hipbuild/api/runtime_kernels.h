@@ -1,6 +1,8 @@
 // Calls that take a kernel. In C++, CUDA accepts one without a cast.
 #pragma once
 
+#include <hipbuild/api/runtime_limits.h>
+
 static inline hipError_t cudaFuncGetAttributes(hipFuncAttributes* attributes, const void* kernel) {
   const hipError_t status = hipFuncGetAttributes(attributes, kernel);
   // Libraries read these to learn which __CUDA_ARCH__ a kernel was compiled with.
@@ -9,9 +11,23 @@ static inline hipError_t cudaFuncGetAttributes(hipFuncAttributes* attributes, co
   return status;
 }
 
+static inline hipError_t hipbuild_set_attribute(struct hipbuild_site site,
+                                                hipFuncAttribute attribute, int value) {
+  const hipError_t status = hipFuncSetAttribute(site.kernel, attribute, value);
+  // Not every release of HIP checks the size. A kernel has at most 48 KiB of static shared memory.
+  if (attribute == hipFuncAttributeMaxDynamicSharedMemorySize &&
+      value > (status == hipSuccess ? hipbuild_least_shared_limit - 48 * 1024 : 0)) {
+    hipFuncAttributes attributes;
+    if (hipFuncGetAttributes(&attributes, site.kernel) == hipSuccess &&
+        hipbuild_opt_in(site, attributes.sharedSizeBytes, (size_t)value) != hipSuccess)
+      return hipErrorInvalidValue;
+  }
+  return status == hipSuccess ? status : hipbuild_keep_error(status);
+}
+
 static inline hipError_t cudaFuncSetAttribute(const void* kernel, hipFuncAttribute attribute,
                                               int value) {
-  return hipFuncSetAttribute(kernel, attribute, value);
+  return hipbuild_set_attribute(hipbuild_kernel_site(kernel, NULL, 0), attribute, value);
 }
 
 static inline hipError_t cudaFuncSetCacheConfig(const void* kernel, hipFuncCache_t config) {
@@ -22,19 +38,6 @@ static inline hipError_t cudaFuncSetSharedMemConfig(const void* kernel, hipShare
   return hipFuncSetSharedMemConfig(kernel, config);
 }
 
-static inline hipError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block,
-                                          void** arguments, size_t shared HIPBUILD_DEFAULT(0),
-                                          hipStream_t stream HIPBUILD_DEFAULT(0)) {
-  return hipLaunchKernel(kernel, grid, block, arguments, shared, stream);
-}
-
-static inline hipError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block,
-                                                     void** arguments,
-                                                     size_t shared HIPBUILD_DEFAULT(0),
-                                                     hipStream_t stream HIPBUILD_DEFAULT(0)) {
-  return hipLaunchCooperativeKernel(kernel, grid, block, arguments, (unsigned)shared, stream);
-}
-
 #ifdef __cplusplus
 
 template <class Kernel>
@@ -43,8 +46,10 @@ static hipError_t cudaFuncGetAttributes(hipFuncAttributes* attributes, Kernel* k
 }
 
 template <class Kernel>
-static hipError_t cudaFuncSetAttribute(Kernel* kernel, hipFuncAttribute attribute, int value) {
-  return hipFuncSetAttribute((const void*)kernel, attribute, value);
+static hipError_t cudaFuncSetAttribute(Kernel* kernel, hipFuncAttribute attribute, int value,
+                                       HIPBUILD_CALLER) {
+  return hipbuild_set_attribute(hipbuild_kernel_site((const void*)kernel, file, line), attribute,
+                                value);
 }
 
 template <class Kernel>
@@ -55,19 +60,6 @@ static hipError_t cudaFuncSetCacheConfig(Kernel* kernel, hipFuncCache_t config) 
 template <class Kernel>
 static hipError_t cudaFuncSetSharedMemConfig(Kernel* kernel, hipSharedMemConfig config) {
   return hipFuncSetSharedMemConfig((const void*)kernel, config);
-}
-
-template <class Kernel>
-static hipError_t cudaLaunchKernel(Kernel* kernel, dim3 grid, dim3 block, void** arguments,
-                                   size_t shared = 0, hipStream_t stream = 0) {
-  return hipLaunchKernel((const void*)kernel, grid, block, arguments, shared, stream);
-}
-
-template <class Kernel>
-static hipError_t cudaLaunchCooperativeKernel(Kernel* kernel, dim3 grid, dim3 block,
-                                              void** arguments, size_t shared = 0,
-                                              hipStream_t stream = 0) {
-  return cudaLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, shared, stream);
 }
 
 // HIP's template is missing for host compilers, and never returns if the limit is unsigned.
