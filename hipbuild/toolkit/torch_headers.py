@@ -6,6 +6,7 @@ untranslated source. Nothing here imports torch.
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -13,6 +14,8 @@ from pathlib import Path
 
 from hipbuild import files
 from hipbuild.cache import Cache, read_record, write_record
+from hipbuild.translate.lexer import Source
+from hipbuild.translate.rules import Edit, apply
 
 # Made only by torch's build for ROCm, and so also a witness of reinstallation.
 _ROCM_MARK = "c10/hip/impl/hip_cmake_macros.h"
@@ -33,6 +36,15 @@ _TOOLKIT_HEADERS = {
     "hiprand/hiprand_kernel.h": "curand_kernel.h",
     "hipsolver/hipsolver.h": "cusolverDn.h",
     "hipsparse/hipsparse.h": "cusparse.h",
+}
+
+# HIP's names that span the hardware's wave, and the toolkit's that follow the warp mode.
+_WAVE_WIDE = {
+    b"warpSize": b"hipbuild::warp_size",
+    **{
+        b"__" + name: b"hipbuild_" + name
+        for name in b"shfl shfl_up shfl_down shfl_xor ballot lane_id".split()
+    },
 }
 
 
@@ -83,10 +95,41 @@ def contents(include: Path) -> dict[str, bytes]:
     headers = {name: _forwarder(twin, includes) for name, twin in twins.items()}
     headers[_NAMES] = _names(table)
     wrappers = {str(p.relative_to(_WRAPPERS)): p for p in _WRAPPERS.rglob("*") if p.is_file()}
+    narrowed = {name: _for_our_warps(include, name, text) for name, text in texts.items()}
     return {
         **{name: text.encode() for name, text in headers.items()},
-        **{name: path.read_bytes() for name, path in wrappers.items()},
+        **{name: text for name, text in narrowed.items() if text},
+        **{name: path.read_bytes() for name, path in wrappers.items() if _applies(include, name)},
     }
+
+
+def _applies(include: Path, wrapper: str) -> bool:
+    """A wrapper of a header that this release lacks would mislead `__has_include`."""
+    return not wrapper.startswith(("ATen/", "c10/", "torch/")) or (include / wrapper).is_file()
+
+
+def _for_our_warps(include: Path, name: str, text: str) -> bytes:
+    """Return a header with its warps as wide as those of .cu files; nothing if it has none."""
+    data = text.encode()
+    if not any(word in data for word in _WAVE_WIDE):
+        return b""
+    source = Source(data)
+    edits = [
+        Edit(token.start, token.end, _WAVE_WIDE[token.text])
+        for token in source.find(_WAVE_WIDE)
+        if source.previous_text(token) not in (b".", b"->")
+    ]
+    if not edits:
+        return b""
+    lines = [
+        "#pragma GCC system_header",
+        "#ifndef HIPBUILD_CUDACC",
+        f"#include_next <{name}>",
+        "#else",
+        f"#line 1 {json.dumps(str(include / name), ensure_ascii=False)}",
+        "",
+    ]
+    return os.fsencode("\n".join(lines)) + apply(source, edits) + b"\n#endif\n"
 
 
 def _gpu_headers(include: Path) -> Iterator[str]:

@@ -36,6 +36,13 @@ def test_warps_of_graph_libraries_are_right_in_both_branches(tmp_path):
     ]
 
 
+def test_torchs_helpers_and_properties_agree_with_cudas_warps(tmp_path):
+    source = TESTS / "integration/torch/helpers.cu"
+    options = {"archs": ["gfx942"], "env": {"HIPBUILD_WARP": "cuda"}}
+    program = build(source, tmp_path, source.with_suffix(".cpp"), *WITH_TORCH, **options)
+    assert simulate("gfx942", program) == "8.0 32\n8.0 32 32 32\n"
+
+
 class TestUneditedPackage:
     @pytest.fixture
     def project(self, tmp_path):

@@ -76,6 +76,18 @@ def test_a_host_compiler_takes_cudas_names(generation, tmp_path):
     run("g++", "-std=c++17", "-fsyntax-only", "-I", ours, "-I", include, tmp_path / "use.cpp")
 
 
+def test_only_cuda_files_get_torchs_kernels_with_the_toolkits_warps(tmp_path):
+    kernel = '#pragma once\nf(__shfl(x, warpSize), device->warpSize, "__shfl");\n'
+    include = write(tmp_path, {**COMMON, **SECOND, "include/ATen/hip/K.cuh": kernel}) / "include"
+    ours = torch_headers.folder(Cache(tmp_path / "cache"), include, "")
+    write(tmp_path, {"a.cpp": "#include <ATen/hip/K.cuh>\n" * 2})
+    command = ["g++", "-E", "-P", "-I", ours, "-I", include, tmp_path / "a.cpp"]
+    assert run(*command).stdout.strip() == kernel.splitlines()[1]
+    assert run(*command, "-DHIPBUILD_CUDACC").stdout.strip() == (
+        'f(hipbuild_shfl(x, hipbuild::warp_size), device->warpSize, "__shfl");'
+    )
+
+
 def test_a_damaged_folder_is_repaired(tmp_path):
     include, cache = write(tmp_path, {**COMMON, **SECOND}) / "include", Cache(tmp_path / "cache")
     header = torch_headers.folder(cache, include, "") / "c10/cuda/CUDAGuard.h"
