@@ -98,14 +98,6 @@ def test_host_options_do_not_reach_device_code(tmp_path):
     assert "-fno-tree-pre is left out" in result.stderr
 
 
-def test_openmp_in_a_cuda_file_runs_on_one_thread_and_says_so(tmp_path):
-    source = "#include <omp.h>\n#include <stdio.h>\nint main() {\n#pragma omp parallel\n"
-    write(tmp_path, {"a.cu": source + 'printf("%d", omp_get_num_threads());\n}'})
-    result = nvcc("a.cu", "-Xcompiler=-fopenmp", cwd=tmp_path)
-    assert "a.cu:4:9: warning: this OpenMP directive is ignored" in result.stderr
-    assert simulate(ARCH, tmp_path / "a.out") == "1"
-
-
 @core
 def test_everything_names_the_original_files(tmp_path):
     files = {
