@@ -159,19 +159,19 @@ class _Project:
         }
         return closure(roots | (self._scanned.keys() - closure(roots, every)), live)
 
-    def _applies(self, path: str, finding: Finding) -> bool:
+    def _applies(self, finding: Finding) -> bool:
         name = finding.subject if finding.code == "api-unsupported" else ""
         is_own = name in self._rules.declared or name.encode() in self._live_macros
         if name and (is_own or name in self._settings.rename):
             return False
-        return finding.code in KINDS and (finding.code != "openmp-serial" or path.endswith(".cu"))
+        return finding.code in KINDS
 
     def report(self) -> Report:
         scanned = [one for path, one in self._scanned.items() if path in self._reached]
         results = list(self._results)
         needed: dict[str, Result] = {}
         for file, findings, _ in scanned:
-            if findings := [one for one in findings if self._applies(file.relative, one)]:
+            if findings := [one for one in findings if self._applies(one)]:
                 for severity, finding in self._context(file).select(findings):
                     result = Result(file.shown, severity, finding)
                     if finding.code == "library-needed":

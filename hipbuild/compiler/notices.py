@@ -30,11 +30,9 @@ def report(unit: Unit) -> None:
 
 def _concerns(unit: Unit, finding: Finding) -> bool:
     kind = KINDS.get(finding.code)
-    if finding.code == "openmp-serial":
-        return unit.is_translated and "-D_OPENMP=201511" in unit.macros
     if kind and kind.severity == "note" and "-w" in unit.request.host_flags:
         return False
-    return bool(kind and kind.in_builds and (unit.is_translated or not kind.on_device))
+    return bool(kind and kind.in_builds and (unit.source.has_device_code or not kind.on_device))
 
 
 def _read(path: str) -> Source:
@@ -45,7 +43,7 @@ def _say(path: str, finding: Finding) -> None:
     """What holds for the whole build is printed once in all, and a hazard once a place."""
     severity = KINDS[finding.code].severity
     place = f"{path}:{finding.line}:{finding.column}"
-    is_general = severity == "note" or finding.code == "openmp-serial"
+    is_general = severity == "note"
     where = "" if is_general else f"{os.path.realpath(path)}:{finding.line}"
     text = diagnostic(place, severity, f"{finding.cause} [{finding.code}]", finding.remedy)
     journal.say_once(text, topic=finding.code + where)

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from hipbuild import files, journal, process
-from hipbuild.compiler import device_code, host_clang, notices, passes, pch
+from hipbuild.compiler import device_code, flags, host_clang, notices, openmp, passes, pch
 from hipbuild.compiler.unit import Unit
 from hipbuild.errors import HipBuildError, diagnostic
 from hipbuild.shadow import depfile, overlay
@@ -151,6 +151,8 @@ def _run(
         outcome.report(unit.source.path)
         if "-c" in action:
             _keep_empty_device_code(steps[-1], output)
+            if unit.in_hip_mode and flags.uses_openmp(unit.request):
+                openmp.complete(unit.toolkit, unit.request, output, _own_files(unit))
         own = {os.path.abspath(path) for path in unit.closure.files}
         return [path for path in dict.fromkeys(map(_absolute, read)) if path not in own]
 

@@ -12,7 +12,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from hipbuild import files
-from hipbuild.compiler import flags, host_clang, portable, pytorch
+from hipbuild.compiler import flags, host_clang, openmp, portable, pytorch
 from hipbuild.nvcc import capability
 from hipbuild.nvcc.request import Request, SourceFile
 from hipbuild.rocm import targets
@@ -104,6 +104,8 @@ class Unit:
         if not self.in_hip_mode:
             return flags.for_host(self.request, self.source.language)
         options = flags.for_clang(self.toolkit, self.request, self.source.language == "cu")
+        if flags.uses_openmp(self.request):
+            options += openmp.options(self.toolkit)
         return options if self.source.has_device_code else [*options, "--cuda-host-only"]
 
     @cached_property
@@ -163,9 +165,8 @@ class Unit:
     def prelude(self) -> list[str]:
         if not self.is_cuda:
             return []
-        return [
-            f"{self.toolkit.include}/hipbuild/{'' if self.source.has_device_code else 'host_'}prelude.h"
-        ]
+        name = "prelude.h" if self.source.has_device_code else "host_prelude.h"
+        return [f"{self.toolkit.include}/hipbuild/{name}"]
 
     def command(self, prelude: Sequence[str] | None = None) -> list[str]:
         """Return the command that reads the file, without an action or an output."""

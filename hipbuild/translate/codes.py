@@ -34,9 +34,6 @@ KINDS = {
     "runtime-source": Kind(
         "warning", "CUDA or PTX text that is compiled at run time", in_builds=True, repeats=False
     ),
-    "openmp-serial": Kind(
-        "warning", "An OpenMP directive in a .cu file", in_builds=True, repeats=False
-    ),
     "texture-by-target": Kind(
         "warning",
         "A texture or surface access, when no target is set",

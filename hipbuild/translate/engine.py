@@ -16,7 +16,6 @@ from hipbuild.translate import (
     launches,
     macros,
     names,
-    openmp,
     ptx,
     warp,
     widths,
@@ -58,7 +57,7 @@ class Translator:
     def for_build(cls, settings: Settings, *extra: Mapping[bytes, Rule]) -> Translator:
         """Translate for a compiler that has the stand-in toolkit's headers."""
         renames = {**names.build_names(), **macros.RENAMES, **warp.RENAMES, **cccl.RENAMES}
-        rules = [module.RULES for module in (warp, cccl, ptx, openmp, hazards)]
+        rules = [module.RULES for module in (warp, cccl, ptx, hazards)]
         searches = [*hazards.SEARCHES, widths.in_file]
         return cls(renames | _own_renames(settings), [*rules, *extra], {}, searches)
 

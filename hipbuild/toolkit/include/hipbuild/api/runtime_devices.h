@@ -4,8 +4,10 @@
 // host code to kernels whose bodies were left out.
 #pragma once
 
-#define HIPBUILD_DEVICE_MAJOR (HIPBUILD_COMPUTE_CAPABILITY / 100)
-#define HIPBUILD_DEVICE_MINOR (HIPBUILD_COMPUTE_CAPABILITY % 100 / 10)
+#include <hipbuild/program.h>
+
+#define HIPBUILD_DEVICE_MAJOR (hipbuild_device_capability() / 100)
+#define HIPBUILD_DEVICE_MINOR (hipbuild_device_capability() % 100 / 10)
 
 // For the fields that HIP leaves at zero, or fills with something else than CUDA means by them.
 static inline void hipbuild_give_cudas_meaning(hipDeviceProp_t* device) {
@@ -42,7 +44,7 @@ static inline hipError_t cudaGetDeviceProperties(hipDeviceProp_t* properties, in
   hipbuild_give_cudas_meaning(properties);
   properties->major = HIPBUILD_DEVICE_MAJOR;
   properties->minor = HIPBUILD_DEVICE_MINOR;
-  if (!HIPBUILD_WARP_NATIVE) properties->warpSize = 32;
+  if (!hipbuild_has_native_warps()) properties->warpSize = 32;
   return hipSuccess;
 }
 
@@ -88,7 +90,7 @@ static inline hipError_t cudaDeviceGetAttribute(int* value, hipDeviceAttribute_t
   if (status != hipSuccess) return status;
   if (attribute == hipDeviceAttributeComputeCapabilityMajor) *value = HIPBUILD_DEVICE_MAJOR;
   if (attribute == hipDeviceAttributeComputeCapabilityMinor) *value = HIPBUILD_DEVICE_MINOR;
-  if (attribute == hipDeviceAttributeWarpSize && !HIPBUILD_WARP_NATIVE) *value = 32;
+  if (attribute == hipDeviceAttributeWarpSize && !hipbuild_has_native_warps()) *value = 32;
   return hipSuccess;
 }
 
