@@ -95,6 +95,26 @@ def device_code(path):
     return code
 
 
+def instructions(path):
+    """Return the instructions of each kernel in a binary that has one target."""
+    ((_, image),) = codeobjects.images(Path(path).read_bytes())
+    Path(f"{path}.code").write_bytes(image)
+    resources = run("hipcc", f"--offload-arch={ARCH}", "-print-resource-dir").stdout.strip()
+    objdump = Path(resources).parents[2] / "bin" / "llvm-objdump"
+    listing = run(objdump, "-d", "--no-show-raw-insn", f"{path}.code").stdout
+    # Padding follows a kernel's last instruction.
+    kernels = re.findall(r"^\w+ <(\w+)>:\n((?:.+\n)*.*s_endpgm)", listing, re.M)
+    return {name: re.findall(r"^\s+([a-z][^/\n]*)", code, re.M) for name, code in kernels}
+
+
+def assert_all_ok(program, archs):
+    """Run a program that prints a line for each thing that it checks."""
+    for arch in archs:
+        lines = simulate(arch, program).splitlines()
+        assert lines
+        assert [line for line in lines if not line.endswith(" ok")] == [], arch
+
+
 def compiled(result):
     """Return how many files a build really compiled, from its last line."""
     total, cached = re.findall(r"built (\d+) files? \((\d+) from the cache", result.stderr)[-1]

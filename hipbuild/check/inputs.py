@@ -23,7 +23,9 @@ MAX_ARCHIVE_MEMBERS = 200_000
 MAX_ARCHIVE_SOURCE_SIZE = 1024**3
 
 PYTHON_SUFFIXES = (".py", ".pyx", ".pxi")
-_SUFFIXES = (*sources.SUFFIXES, *PYTHON_SUFFIXES)
+#: Read only to learn how a project is built.
+BUILD_FILES = ("CMakeLists.txt", ".hip")
+_SUFFIXES = (*sources.SUFFIXES, *PYTHON_SUFFIXES, *BUILD_FILES)
 _ARCHIVES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".zip", ".whl")
 _OPENERS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,

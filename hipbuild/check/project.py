@@ -193,7 +193,7 @@ class _Project:
             if macro.value != 0 and vendor.is_switch(name.decode(errors="replace"))
         }
         is_port = settings.route == "port" or settings.warp == "native" or switches
-        if settings.route != "cuda" and (is_port or any(map(_names_hipbuild, files))):
+        if settings.route != "cuda" and is_port:
             self._settings = dataclasses.replace(settings, route="port")
             if settings.warp == "native":
                 return "native"
@@ -228,9 +228,3 @@ class _Project:
                         evidence = Evidence(says, file.shown, sign.line, sign.cause)
                         for target in self._settings.arch or ["gfx942"]:
                             yield target, targets.wave_size(target), evidence
-
-
-def _names_hipbuild(file: File) -> bool:
-    return file.shown.endswith(".hip") or (
-        posixpath.basename(file.relative) == "setup.py" and b"hipbuild" in file.read()
-    )

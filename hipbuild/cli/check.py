@@ -6,6 +6,7 @@ import argparse
 import dataclasses
 import fnmatch
 import os
+import re
 import tempfile
 from pathlib import Path
 
@@ -81,11 +82,13 @@ def _read(options: argparse.Namespace) -> tuple[list[inputs.File], settings.Sett
     else:
         files, top = inputs.on_disk(path), path if path.is_dir() else path.parent
         chosen = settings.load(given, top)
+    if any(map(_knows_amd, files)):
+        chosen = chosen.naming_hipbuild()
     globs = [os.path.normpath(glob) + end for glob in options.exclude for end in ("", "/*")]
     files = [
         file
         for file in files
-        if not file.relative.endswith(".toml")
+        if not file.relative.endswith((".toml", *inputs.BUILD_FILES))
         and not is_excluded(str(top / file.relative), chosen.exclude)
         and not any(fnmatch.fnmatchcase(file.relative, glob) for glob in globs)
     ]
@@ -97,3 +100,10 @@ def _read(options: argparse.Namespace) -> tuple[list[inputs.File], settings.Sett
     # With no target, the result must not depend on the GPUs of the machine that checks.
     arch = targets.resolve(chosen.arch) if chosen.arch else ()
     return files, dataclasses.replace(chosen, arch=arch)
+
+
+def _knows_amd(file: inputs.File) -> bool:
+    """Whether a file shows that its project takes the port route."""
+    if file.relative.endswith((".py", "CMakeLists.txt")):
+        return bool(re.search(rb"(?i)(?:import|from|find_package\s*\()\s*hipbuild\b", file.read()))
+    return file.relative.endswith(".hip")

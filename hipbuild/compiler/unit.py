@@ -111,8 +111,6 @@ class Unit:
     @cached_property
     def macros(self) -> list[str]:
         macros = flags.macros(self.request)
-        if self.in_hip_mode and flags.uses_openmp(self.request):
-            macros.append("-D_OPENMP=201511")
         if not self.is_cuda:
             return macros
         is_native = self.request.warp == "native"
@@ -239,8 +237,6 @@ class Unit:
     def _folders(self) -> list[tuple[str, str]]:
         request, toolkit = self.request, self.toolkit
         own = [str(toolkit.include)] if self.is_cuda else []
-        if self.source.has_device_code and flags.uses_openmp(request):
-            own.append(f"{toolkit.include}/hipbuild/openmp")
         if not toolkit.rocm.is_system and not request.no_toolkit:
             own.append(str(toolkit.rocm.include))
         return [

@@ -61,7 +61,8 @@ def _of_wait(sites: Sites, wait: Wait) -> Iterator[Hazard]:
 
     exits = waits.exits(sites, wait.blocks)
     outside = {way for name in exits for way in flow.successors[name]} - wait.blocks
-    branches = [name for name in exits if name in sites.splitting] if writes(outside) else []
+    may_release = writes(outside) or not sites.function.definition.is_kernel
+    branches = [name for name in exits if name in sites.splitting] if may_release else []
     branches += (
         name
         for name in sites.splitting

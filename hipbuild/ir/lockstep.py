@@ -74,7 +74,8 @@ def _escapes(sites: Sites, hazard: Hazard) -> bool:
     """Whether the lanes that must meet do so in a function that is called, or in the caller."""
     if not hazard.wait:
         return bool(sites.program.module.targets(hazard.at.text))
-    if sites.function.definition.is_kernel:
+    # A loop that only reads holds no lock when it ends.
+    if sites.function.definition.is_kernel or hazard.wait.poll.opcode == "load":
         return False
     base = sites.function.base
     polled = set(map(base, hazard.wait.poll.uses)) | set(

@@ -1,13 +1,19 @@
-"""The programs in tests/cases print on the simulator what they printed on an NVIDIA GPU."""
+"""The programs in tests/cases print on the simulator what they printed on an NVIDIA GPU.
 
+Those in tests/answers have not run on one. What they must print is worked out from NVIDIA's
+documentation, from nvcc's PTX or from a run on the host, as the first lines of each say.
+"""
+
+import re
 import shutil
 
 import pytest
-from support import ARCHS, ROCM_MAJOR, TESTS, hipbuild, simulate, snapshot
+from support import ARCHS, ROCM_MAJOR, TESTS, hipbuild, run, simulate, snapshot
 
 CORE = {"api-token-pasting", "cuda-arch-guards", "include-graph", "nvcc-flags", "own-cuda-names"}
-# Checked elsewhere: `hipbuild check` reports the first, and the simulator has no textures.
-NOT_RUN = {"warp-spin-lock", "texture-linear-float"}
+CORE |= {"warp-spin-lock", "shift-by-32", "float-to-int-cast"}
+# The simulator has no textures, and the GPU not so much shared memory.
+NOT_RUN = {"texture-linear-float", "large-shared-unchecked"}
 SLOW = {"rdc-static-library", "thrust-inside-kernel", "thrust-on-stream-with-cub"}
 CASES = [
     pytest.param(
@@ -15,7 +21,7 @@ CASES = [
         id=case.name,
         marks=[pytest.mark.core] * (case.name in CORE) + [pytest.mark.slow] * (case.name in SLOW),
     )
-    for case in sorted((TESTS / "cases").iterdir())
+    for case in sorted([*(TESTS / "cases").iterdir(), *(TESTS / "answers").iterdir()])
     if case.name not in NOT_RUN
 ]
 
@@ -33,6 +39,12 @@ def test_output(case, tmp_path):
     program = build_case(case, tmp_path, ARCHS)
     for arch in ARCHS:
         assert simulate(arch, program) == (case / "expected.txt").read_text(), arch
+
+
+def test_more_shared_memory_than_the_gpu_has_is_said(tmp_path):
+    program = build_case(TESTS / "answers" / "large-shared-unchecked", tmp_path, ARCHS[:1])
+    messages = run(TESTS / "simulator" / "run", ARCHS[0], program).stderr
+    assert re.search(r"hipbuild: error: .*main.cu:10", messages)
 
 
 @pytest.mark.slow

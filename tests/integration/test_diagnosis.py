@@ -18,38 +18,30 @@ def test_the_doctors_kernel_passes_on_a_working_gpu(tmp_path):
     assert simulate(ARCH, program).endswith("; 32 of 32 lanes voted\n")
 
 
-def test_a_build_prints_each_hazard_once(tmp_path):
+def test_a_build_prints_each_hazard_once_even_with_warnings_off(tmp_path):
     files = {
-        "lock.cuh": """\
-__device__ inline void lock(int* m) { while (atomicCAS(m, 0, 1)); }
-__device__ inline void quiet(int* m) { while (atomicCAS(m, 0, 1)); }  // hipbuild: ignore
+        "open.cuh": """\
+inline const char* driver() { return "libcuda.so.1"; }
+inline const char* quiet() { return "libcublas.so"; }  // hipbuild: ignore
 #ifndef PORTED
-__device__ inline void dead(int* m) { while (atomicCAS(m, 0, 1)); }
+inline const char* dead() { return "libcufft.so"; }
 #endif
 """,
         "a.cu": """\
-#include "lock.cuh"
+#include "open.cuh"
 __global__ void k() {}
 int f() { return cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 96 << 10); }
 """,
-        "b.cu": '#include "./lock.cuh"\nconst char* text = "__global__ void k() {}";\n',
+        "b.cu": '#include "./open.cuh"\nconst char* text = "__global__ void k() {}";\n',
         "c.cpp": 'const char* library = "libcudart.so.12";\n',
     }
     write(tmp_path, files)
-    messages = nvcc("-c", "-DPORTED", "a.cu", "b.cu", "c.cpp", cwd=tmp_path).stderr
+    messages = nvcc("-c", "-w", "-DPORTED", "a.cu", "b.cu", "c.cpp", cwd=tmp_path).stderr
     warnings = [line for line in messages.splitlines() if line.endswith("]")]
     assert sorted((line.removeprefix("./").split()[0], line.split()[-1]) for line in warnings) == [
         ("a.cu:3:42:", "[shared-memory]"),
         ("b.cu:2:20:", "[runtime-source]"),
         ("c.cpp:1:24:", "[library-by-name]"),
-        ("lock.cuh:1:46:", "[warp-lock]"),
+        ("open.cuh:1:39:", "[library-by-name]"),
     ]
     assert all(": warning: " in line for line in warnings)
-
-
-def test_mixed_warp_widths_are_reported_at_a_line_and_can_be_silenced(tmp_path):
-    text = "#define WARP_SIZE 32%s\nauto lanes = __ballot_sync(0xffffffffffffffffull, 1);\n"
-    write(tmp_path, {"a.cu": text % "", "b.cu": text % "  // hipbuild: ignore[warp-mixture]"})
-    messages = nvcc("--dryrun", "-c", "a.cu", "b.cu", cwd=tmp_path).stderr
-    assert "a.cu:1:1: warning: the code assumes two warp widths" in messages
-    assert messages.count("[warp-mixture]") == 1

@@ -249,15 +249,6 @@ def test_a_project_header_with_a_toolkit_name_hides_it_only_from_the_project(tmp
     assert simulate(ARCH, build(source, write(tmp_path, own), "-Iinc", archs=[ARCH])) == "5"
 
 
-def test_files_that_get_different_warp_modes_are_pointed_out(tmp_path):
-    kernel = "__global__ void k(int* p) { *p = __ballot_sync(MASK, *p); }"
-    masks = {"a.cu": "0xffffffff", "b.cu": "0xffffffff", "c.cu": "0xffffffffffffffffull"}
-    write(tmp_path, {name: kernel.replace("MASK", mask) for name, mask in masks.items()})
-    alike = nvcc("-c", "a.cu", "b.cu", cwd=tmp_path).stderr
-    assert (alike.count("note:"), alike.count("warning:")) == (1, 0)
-    assert "files in both warp modes" in nvcc("-c", "a.cu", "c.cu", cwd=tmp_path).stderr
-
-
 @core
 def test_one_letter_macros_do_not_disturb_the_headers(tmp_path):
     source = "#define T 3\n#include <cuda_fp16.h>\n__device__ int value() { return N + T; }"

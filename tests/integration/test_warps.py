@@ -1,20 +1,12 @@
 """Warp intrinsics and cooperative groups. The programs in warps/ check their own results."""
 
 import re
-import shlex
 from pathlib import Path
 
 import pytest
-from support import ARCH, ARCHS, build, compile_error, nvcc, run, simulate, write
+from support import ARCH, ARCHS, assert_all_ok, build, compile_error, instructions, nvcc, write
 
 PROGRAMS = Path(__file__).with_name("warps")
-
-
-def assert_all_ok(program, archs):
-    for arch in archs:
-        lines = simulate(arch, program).splitlines()
-        assert lines
-        assert [line for line in lines if not line.endswith(" ok")] == [], arch
 
 
 @pytest.mark.parametrize("name", ["intrinsics", "groups", "libcu", "cub"])
@@ -35,7 +27,7 @@ def test_thrust_from_the_host_and_in_kernels(tmp_path):
 
 @pytest.mark.core
 def test_ported_code_keeps_the_width_of_each_gpu(tmp_path):
-    assert_all_ok(build(PROGRAMS / "native.cu", tmp_path), ARCHS)
+    assert_all_ok(build(PROGRAMS / "native.cu", tmp_path, "-DUSE_ROCM"), ARCHS)
 
 
 REDUCTIONS = """
@@ -45,25 +37,22 @@ REDUCTIONS = """
     for (int step = 16; step > 0; step /= 2) sum += shuffled; \\
     values[threadIdx.x] = sum; \\
   }
-#define BOTH(kind, T) \\
-  REDUCTION(cuda_##kind##_##T, T, __shfl_##kind##_sync(0xffffffff, sum, step)) \\
-  REDUCTION(hip_##kind##_##T, T, __shfl_##kind(sum, step, 32))
-BOTH(down, float) BOTH(xor, float) BOTH(down, double) BOTH(xor, int) BOTH(up, int)
+#define SUM(kind, T) REDUCTION(kind##_##T, T, SHUFFLE(kind))
+SUM(down, float) SUM(xor, float) SUM(down, double) SUM(xor, int) SUM(up, int)
 """
 
 
 @pytest.mark.parametrize("arch", ARCHS)
 def test_a_shuffle_reduction_is_no_longer_than_in_hip(arch, tmp_path):
-    # The file is compiled untranslated, so the shuffles without a mask are HIP's own.
-    write(tmp_path, {"main.cu": REDUCTIONS})
-    steps = nvcc("--dryrun", "-c", "main.cu", cwd=tmp_path, archs=[arch])
-    command = shlex.split(re.search(r"^#\$ (.* -x hip .*)", steps.stdout + steps.stderr, re.M)[1])
-    assembly = run(*command, "--offload-device-only", "-S", "-o", "-", cwd=tmp_path).stdout
-    kernels = re.findall(r"^(\w+):.*?\n(.*?s_endpgm)", assembly, re.M | re.S)
-    sizes = {name: len(re.findall(r"^\t[a-z]", code, re.M)) for name, code in kernels}
-    pairs = {
-        name: (size, sizes["hip" + name[4:]]) for name, size in sizes.items() if "cuda" in name
+    shuffles = {
+        "cuda.cu": "#define SHUFFLE(kind) __shfl_##kind##_sync(0xffffffff, sum, step)",
+        "hip.hip": "#define SHUFFLE(kind) __shfl_##kind(sum, step, 32)",
     }
+    write(tmp_path, {name: text + REDUCTIONS for name, text in shuffles.items()})
+    nvcc("-c", *shuffles, "-include", "hip/hip_runtime.h", cwd=tmp_path, archs=[arch])
+    ours, theirs = (instructions(tmp_path / name) for name in ("cuda.o", "hip.o"))
+    pairs = {name: (len(ours[name]), len(theirs[name])) for name in ours}
+    print(pairs)
     assert len(pairs) == 5
     assert all(ours <= theirs for ours, theirs in pairs.values()), pairs
 

@@ -15,7 +15,7 @@ from hipbuild import cli
 from hipbuild.check import inputs
 from hipbuild.translate.codes import KINDS
 
-LOCK = "__global__ void k(int* m) { while (atomicCAS(m, 0, 1)); }\n"
+HAZARD = 'void* driver() { return dlopen("libcuda.so.1", RTLD_NOW); }\n'
 WGMMA = '__device__ void f() { asm("wgmma.fence.sync.aligned;"); }\n'
 
 
@@ -87,12 +87,11 @@ int main() {{ parent<<<1, 1>>>(); cuGreenCtxCreate(0); }}
     ]
 
 
-def test_of_the_cases_only_the_two_known_ones_fail(found):
+def test_of_the_cases_only_the_one_with_textures_fails(found):
     findings = found({}, "--arch=gfx942", path=TESTS / "cases")
     assert [one.partition("cases/")[2] for one in findings if " note " not in one] == [
         "texture-linear-float/main.cu:6 error texture-unsupported",
         "texture-linear-float/main.cu:7 error texture-unsupported",
-        "warp-spin-lock/main.cu:6 warning warp-lock",
     ]
 
 
@@ -130,6 +129,7 @@ def test_what_the_project_supplies_is_not_missing(found):
 
 def test_branches_are_followed_across_files(found):
     files = {
+        "port.hip": "",
         "config.h": "#if __CUDA_ARCH__ >= 900\n#define HOPPER\n#endif",
         "a.cu": f'#include "config.h"\n#ifdef HOPPER\n{WGMMA}#endif\n'
         '#ifndef __HIP_PLATFORM_AMD__\n#include "nvidia.cuh"\n#endif\n'
@@ -153,11 +153,30 @@ def test_a_torch_extension_has_use_rocm(found):
     assert found({"a.cu": f"#include <torch/all.h>\n#ifndef USE_ROCM\n{WGMMA}#endif"}) == []
 
 
-def test_mixed_warp_widths(found):
-    wide = "auto m = __ballot_sync(0xffffffffffffffffull, p);"
-    files = {"a.cu": "\n#define WARP_SIZE 32\n", "b.cu": wide}
-    assert found(files) == ["a.cu:2 warning warp-mixture"]
-    assert found({"b.cu": f"{wide} // hipbuild: ignore[warp-mixture]"}) == []
+PORT = "#ifdef __HIP_PLATFORM_AMD__\n#define WARP_SIZE 64\n#else\n#define WARP_SIZE 32\n#endif\n"
+NAMES_HIPBUILD = {"CMakeLists.txt": "find_package( HipBuild REQUIRED)"}
+
+
+@pytest.mark.parametrize(
+    ("files", "options", "expected"),
+    [
+        ({}, [], ("cuda", "cuda", [])),
+        ({}, ["-DUSE_ROCM=0"], ("cuda", "cuda", [])),
+        ({}, ["-DUSE_ROCM"], ("port", "native", [])),
+        (NAMES_HIPBUILD, [], ("port", "native", [])),
+        ({"setup.py": "from hipbuild import CUDAExtension"}, [], ("port", "native", [])),
+        (NAMES_HIPBUILD, ["--arch=gfx1100"], ("cuda", "cuda", ["warp-mixture"])),
+        (
+            {"b.cu": "int lane = threadIdx.x & 31;"},
+            ["-DUSE_ROCM"],
+            ("cuda", "cuda", ["warp-mixture"]),
+        ),
+    ],
+)
+def test_the_route_is_that_of_a_build(check, tmp_path, files, options, expected):
+    write(tmp_path, {"a.cu": PORT, **files})
+    report = json.loads(check(".", "--format=json", *options)[1])
+    assert (report["route"], report["warp"], [f["code"] for f in report["findings"]]) == expected
 
 
 def test_python_is_read_and_not_run(found, tmp_path):
@@ -186,16 +205,16 @@ print "no libcufft.so", "cuda"
 
 
 def test_a_mistyped_code_silences_nothing(check, tmp_path):
-    write(tmp_path, {"a.cu": "// hipbuild: ignore[warp-lok]\n" + LOCK})
+    write(tmp_path, {"a.cu": "// hipbuild: ignore[library-by-nam]\n" + HAZARD})
     output = check(".")[1]
-    assert "Did you mean warp-lock?" in output
-    assert "[warp-lock]" in output
+    assert "Did you mean library-by-name?" in output
+    assert "[library-by-name]" in output
 
 
 def test_exclusions(found):
-    files = dict.fromkeys(["a.cu", "third_party/x/b.cu", "old/c.cu"], LOCK)
+    files = dict.fromkeys(["a.cu", "third_party/x/b.cu", "old/c.cu"], HAZARD)
     files["pyproject.toml"] = '[tool.hipbuild]\nexclude = ["old"]'
-    assert found(files, "--exclude=third_party/") == ["a.cu:1 warning warp-lock"]
+    assert found(files, "--exclude=third_party/") == ["a.cu:1 warning library-by-name"]
 
 
 @pytest.mark.parametrize(
@@ -211,7 +230,7 @@ def test_exclusions(found):
 )
 def test_how_a_file_is_saved_changes_nothing(check, tmp_path, save):
     texts = {
-        "a.cu": f"#include <cudnn.h>\n// Größe\n#if 0 && \\\n 1\n{WGMMA}#endif\n/* é */{LOCK}",
+        "a.cu": f"#include <cudnn.h>\n// Größe\n#if 0 && \\\n 1\n{WGMMA}#endif\n/* é */{HAZARD}",
         "a.py": '# Größe\nCDLL("libcuda.so")\n',
     }
     write(tmp_path, texts)
@@ -223,15 +242,15 @@ def test_how_a_file_is_saved_changes_nothing(check, tmp_path, save):
 
 
 def test_utf16_is_refused_by_name(check, tmp_path):
-    write(tmp_path, {"wide.cu": LOCK.encode("utf-16"), "a.cu": LOCK})
+    write(tmp_path, {"wide.cu": HAZARD.encode("utf-16"), "a.cu": HAZARD})
     status, output, _ = check(".")
     assert status == 1
     assert "wide.cu:1:1: error: this file is in UTF-16" in output
-    assert "[warp-lock]" in output
+    assert "[library-by-name]" in output
 
 
 def test_exit_statuses(check, tmp_path):
-    write(tmp_path, {"note.cu": "#include <cufft.h>", "warning.cu": LOCK, "error.cu": WGMMA})
+    write(tmp_path, {"note.cu": "#include <cufft.h>", "warning.cu": HAZARD, "error.cu": WGMMA})
     for level, expected in {
         "note": "111",
         "warning": "011",
@@ -253,49 +272,49 @@ def test_exit_statuses(check, tmp_path):
 
 
 def test_text_is_what_editors_parse_and_needs_no_rocm(tmp_path):
-    write(tmp_path, {"src/a.cu": LOCK})
+    write(tmp_path, {"src/a.cu": HAZARD})
     bare = {"PATH": "", "HIPBUILD_ARCH": None, "HIPBUILD_ROCM_PATH": tmp_path / "none"}
     result = hipbuild("check", "src", cwd=tmp_path, env=bare, check=False)
     assert (result.returncode, result.stderr) == (1, "")
-    assert result.stdout.startswith("src/a.cu:1:36: warning: this spin lock hangs")
+    assert result.stdout.startswith("src/a.cu:1:33: warning: ")
     assert "\033" not in result.stdout
 
 
 def test_colour_on_a_terminal(check, tmp_path, monkeypatch):
-    write(tmp_path, {"a\033[2J.cu": LOCK})
+    write(tmp_path, {"a\033[2J.cu": HAZARD})
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
-    assert check(".")[1].startswith("a\\x1b[2J.cu:1:36: \033[1;33mwarning\033[0m: ")
+    assert check(".")[1].startswith("a\\x1b[2J.cu:1:33: \033[1;33mwarning\033[0m: ")
     monkeypatch.setenv("NO_COLOR", "1")
     assert "\033" not in check(".")[1]
 
 
 def test_sarif(check, tmp_path):
-    write(tmp_path, {"my src/é.cu": "/* é */" + LOCK})
+    write(tmp_path, {"my src/é.cu": "/* é */" + HAZARD})
     log = json.loads(check(".", "--format=sarif")[1])
     assert log["version"] == "2.1.0"
     (run,) = log["runs"]
     (result,) = run["results"]
     assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"]
-    assert (result["ruleId"], result["level"]) == ("warp-lock", "warning")
+    assert (result["ruleId"], result["level"]) == ("library-by-name", "warning")
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "my%20src/%C3%A9.cu"},
-        "region": {"startLine": 1, "startColumn": 43},
+        "region": {"startLine": 1, "startColumn": 40},
     }
 
 
 @pytest.mark.parametrize("name", ["p.tar.gz", "p.tar.bz2", "p.tar.xz", "p.zip"])
 def test_an_sdist_is_checked_with_its_own_settings(found, tmp_path, name):
     members = {"p-1/pyproject.toml": '[tool.hipbuild]\nexclude = ["old"]'}
-    members |= {"p-1/src/a.cu": LOCK, "p-1/old/b.cu": LOCK}
+    members |= {"p-1/src/a.cu": HAZARD, "p-1/old/b.cu": HAZARD}
     if name.endswith("zip"):
         with zipfile.ZipFile(name, "w") as archive:
             for member, text in members.items():
                 archive.writestr(member, text)
     else:
         sdist(tmp_path / name, members)
-    assert found({}, path=name) == ["p-1/src/a.cu:1 warning warp-lock"]
+    assert found({}, path=name) == ["p-1/src/a.cu:1 warning library-by-name"]
 
 
 def test_an_sdist_writes_nothing_and_reads_nothing_else(found, tmp_path):
@@ -303,13 +322,13 @@ def test_an_sdist_writes_nothing_and_reads_nothing_else(found, tmp_path):
     with tarfile.open("inner/p.tar", "w") as archive:
         for name in ("../up.cu", f"{tmp_path}/absolute.cu"):
             member = tarfile.TarInfo(name)
-            member.size = len(LOCK)
-            archive.addfile(member, io.BytesIO(LOCK.encode()))
+            member.size = len(HAZARD)
+            archive.addfile(member, io.BytesIO(HAZARD.encode()))
         link = tarfile.TarInfo("link.cu")
         link.type, link.linkname = tarfile.SYMTYPE, str(tmp_path / "outside.cu")
         archive.addfile(link)
     before = sorted(tmp_path.rglob("*"))
-    assert [one.split()[-1] for one in found({}, path="inner/p.tar")] == ["warp-lock"] * 2
+    assert [one.split()[-1] for one in found({}, path="inner/p.tar")] == ["library-by-name"] * 2
     assert sorted(tmp_path.rglob("*")) == before
 
 

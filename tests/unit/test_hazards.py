@@ -162,11 +162,16 @@ def test_what_is_loaded_at_run_time(text, expected):
     ],
 )
 def test_dead_branches_raise_no_alarm(opening, live):
-    assert codes(kernel(f"{opening}\n{LOCK}\n#endif")) == ["warp-lock"] * live
+    assert codes(kernel(f"{opening}\n{LOCK}\n#endif"), route="port") == ["warp-lock"] * live
+
+
+def test_the_cuda_route_takes_no_branch_for_amd():
+    assert codes(kernel(f"#if defined(__HIPCC__) || __HIP_DEVICE_COMPILE__\n{LOCK}\n#endif")) == []
 
 
 def test_settings_and_macros_decide_branches():
-    text = kernel(f"#if __CUDA_ARCH__ >= 900 && !defined(USE_ROCM)\n{LOCK}\n#endif")
+    opening = 'dlopen("libcuda.so.1", 0);'
+    text = kernel(f"#if __CUDA_ARCH__ >= 900 && !defined(USE_ROCM)\n{opening}\n#endif")
     assert codes(text, "-DUSE_ROCM", compute_capability="9.0") == []
     (certain,) = shown(text, "-UUSE_ROCM", compute_capability="9.0")
     (doubtful,) = shown(text, compute_capability="9.0")

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hipbuild import HipBuildError
+from hipbuild.nvcc import capability
 from hipbuild.nvcc.options import BY_SPELLING, OPTIONS, Takes
 from hipbuild.nvcc.parse import parse
 from hipbuild.nvcc.request import Request, SourceFile
@@ -29,7 +30,7 @@ from hipbuild.nvcc.request import Request, SourceFile
             "link_items",
             "-lm -ldl a.o -Xlinker -z -Xlinker now",
         ),
-        (["-ftz=true"], "device_flags", "-fgpu-flush-denormals-to-zero"),
+        (["-Xptxas", "-v,-O3"], "assembler_flags", "-v -O3"),
         (["-forward-unknown-to-host-compiler", "--odd"], "host_flags", "--odd"),
     ],
 )
@@ -61,8 +62,8 @@ def test_macro_values_follow_nvcc(word, macros):
         (["-std=gnu++17"], {"standard": "gnu++17"}),
         (["--default-stream", "per-thread"], {"per_thread_stream": True}),
         (["-odir", "out", "-o=a b.o"], {"output_folder": "out", "output": "a b.o"}),
-        (["-gencode", "arch=compute_80,code=[sm_80,compute_80]", "-arch=native", "-t0"], {}),
-        (["--offload-arch=native", "-Xptxas", "-v", "--ptxas-options=-O3", "-m64"], {}),
+        (["-t0", "-ftz=true", "-use_fast_math"], {"flush_denormals": True, "fast_math": True}),
+        (["--offload-arch=native", "-Xnvlink", "-v", "-m64"], {}),
     ],
 )
 def test_whole_requests(words, expected):
@@ -134,3 +135,27 @@ def test_any_arguments_give_a_request_or_a_message(words):
         assert isinstance(parse(words), Request)
     except HipBuildError as error:
         assert error.cause
+
+
+@pytest.mark.parametrize(
+    ("options", "claimed"),
+    [
+        ("", 800),
+        ("-arch=native", 800),
+        ("-arch=all-major", 800),
+        ("-arch=sm_60", 800),
+        ("-arch=sm_86", 860),
+        ("-arch sm_90a", 900),
+        ("-arch=sm_75 -arch=sm_89", 890),
+        ("--gpu-architecture=compute_120", 1200),
+        ("-arch=compute_70 -code=sm_70", 700),
+        ("-arch=compute_70 -code=sm_70,compute_70", 800),
+        ("-arch=compute_70 -code=sm_80", 800),
+        ("-gencode arch=compute_90,code=sm_90 -gencode=arch=compute_89,code=compute_89", 890),
+        ("-gencode arch=compute_90,code=sm_90 -gencode arch=compute_80,code=sm_80", 800),
+        ("--generate-code=arch=compute_75,code=[compute_75,sm_75]", 800),
+        ('-gencode=arch=compute_75,code="sm_75"', 750),
+    ],
+)
+def test_the_capability_follows_only_what_8_0_cannot_run(options, claimed):
+    assert capability.claimed(parse(options.split()), 800) == claimed

@@ -1,28 +1,15 @@
 import pytest
 
 from hipbuild.settings import Settings
-from hipbuild.translate import warp_mode
+from hipbuild.translate import vendor, widths
 from hipbuild.translate.engine import Translator
+from hipbuild.translate.widths import Says
 
 TRANSLATOR = Translator.for_build(Settings())
-SHUFFLE_32 = "x = __shfl_down_sync(0xffffffff, x, 1);\n"
 
 
 def translate(text):
     return TRANSLATOR.translate(text.encode()).text.decode()
-
-
-def decide(*files, macros=()):
-    findings = [
-        (f"{number}.cu", finding)
-        for number, text in enumerate(files, 1)
-        for finding in TRANSLATOR.translate(text.encode()).findings
-    ]
-    return warp_mode.decide(findings, macros)
-
-
-def port(condition, taken=64, otherwise=32):
-    return f"{condition}\n#define WARP_SIZE {taken}\n#else\n#define WARP_SIZE {otherwise}\n#endif\n"
 
 
 @pytest.mark.parametrize(
@@ -52,66 +39,48 @@ def test_names_of_other_things_are_kept(text):
     assert translate(text) == text
 
 
-def test_code_without_warps_needs_no_reason():
-    assert decide("#ifdef USE_ROCM\nint n = 64;\n#endif\n") == ("cuda", "", None)
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("#define WARP_SIZE 32", {Says.NARROW}),
+        ("constexpr int threads_per_warp{32};", {Says.NARROW}),
+        ("int lane = rank & (32 - 1);", {Says.NARROW}),
+        ("for (int o = 16; o; o /= 2) x += __shfl_xor(x, o);", {Says.NARROW, Says.USES_WARPS}),
+        ("constexpr int kWarpSize = 64;", {Says.PERHAPS_WIDE, Says.USES_WARPS}),
+        ("int get_warp_size() { return 64; }", {Says.PERHAPS_WIDE}),
+        ("x = __shfl_xor(x, step, 64);", {Says.PERHAPS_WIDE, Says.USES_WARPS}),
+        ("#define FULL_MASK 0xffffffffffffffffULL", {Says.ADAPTS}),
+        ("int block = 64, warps = WARP_SIZE * 64;", set()),
+    ],
+)
+def test_signs_of_a_width(text, says):
+    assert {sign.says for _, sign in widths.find(text.encode())} == says
 
 
 @pytest.mark.parametrize(
-    "text",
+    "test",
     [
-        SHUFFLE_32,
-        "x = __shfl(x, warpSize - 1);",
-        "#ifdef USE_ROCM\n#define SHFL(x) __shfl(x, 0)\n#endif\n",
-        "// WARP_SIZE = 64, C10_WARP_SIZE\n" + SHUFFLE_32,
-        port("#if 0"),
-        port("#ifdef __HIP_PLATFORM_NVIDIA__"),
-        port("#ifdef USE_HIP"),
-        port("#ifndef __HIPCC__"),
+        "#ifdef __HIP_PLATFORM_AMD__",
+        "#if defined __HIPCC__ || \\\r\n  HIP_VERSION > 5",
+        "#define ON_CDNA (__gfx90a__ + __GFX9__)",
+        "#if __has_include(<hip/hip_runtime.h>)",
+        "#if __has_builtin(__builtin_amdgcn_readlane)",
+        "#ifndef HIPBUILD_WARP_SIZE",
     ],
 )
-def test_cuda_code_keeps_32_lanes(text):
-    decision = decide(text, macros={"USE_ROCM"})
-    assert (decision.mode, decision.mixture) == ("cuda", None)
-    assert decision.reason.startswith("1.cu:")
+def test_what_would_show_amd_is_hidden(test):
+    hidden = vendor.hide(test.encode(), with_torch=False)
+    assert hidden != test.encode()
+    assert hidden.replace(b"HIPBUILD_HIDDEN_", b"") == test.encode()
+    assert not vendor.is_mentioned(hidden)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "int lane = threadIdx.x % C10_WARP_SIZE;",
-        "constexpr int lanes = __AMDGCN_WAVEFRONT_SIZE;",
-        "x = __shfl_sync(0xffffffffffffffffULL, x, 0);",
-        "#if defined(__GFX9__)\n  return 64;\n#else\n  return 32;\n#endif\n",
-        port("#ifdef USE_ROCM"),
-        port("#ifdef USE_ROCM").replace("\n", "\r\n"),
-        port("#ifndef USE_ROCM", 32, 64),
-        port("#if defined(__HIPCC__) || defined(OTHER)"),
-        port("#if defined(USE_ROCM) && defined(__GFX9__)"),
-        port("#if !defined(__HIP_PLATFORM_AMD__) && !defined(__HIPCC__)", 32, 64),
-        "#ifndef MY_HIP_H\n" + port("#ifdef __HIP__") + "#endif\n",
-        "#ifdef __HIPCC__\n#define MY_HIP\n#endif\n" + port("#ifdef MY_HIP"),
-        f"#ifdef USE_ROCM\nconstexpr int kWarpSize = 64;\n#else\n{SHUFFLE_32}#endif\n",
-    ],
-)
-def test_a_port_to_64_lanes_gets_the_wave(text):
-    decision = decide(text, macros={"USE_ROCM"})
-    assert (decision.mode, decision.mixture) == ("native", None)
+def test_only_directives_are_changed_and_a_switch_only_for_torch():
+    text = b'#include <hip/hip_runtime.h> // __HIP__\nputs("__HIP__");\n#if USE_ROCM\n'
+    assert vendor.hide(text, with_torch=False) == text
+    assert vendor.hide(text, with_torch=True) == text.replace(b"USE_", b"HIPBUILD_HIDDEN_USE_")
 
 
-def test_a_port_that_is_switched_off_counts_for_nothing():
-    assert decide(port("#ifdef USE_ROCM")) == ("cuda", "1.cu:4 has a warp size of 32", None)
-
-
-@pytest.mark.parametrize(
-    ("other", "mode"),
-    [
-        ("#define FULL_MASK 0xffffffffffffffffULL", "cuda"),
-        (port("#ifdef OTHER_VENDOR"), "cuda"),
-        (port("#ifdef __HIP_PLATFORM_AMD__"), "native"),
-        ("int lanes = C10_WARP_SIZE;", "native"),
-    ],
-)
-def test_a_mixture_names_both_places(other, mode):
-    decision = decide("int lane = threadIdx.x & 31;\nx = __shfl(x, lane);", other)
-    assert decision.mode == mode
-    assert {sign.path for sign in decision.mixture} == {"1.cu", "2.cu"}
+def test_a_projects_switches():
+    names = "USE_ROCM GGML_USE_HIP HAVE_HIP ROCM_ENABLED NO_HIP DISABLE_ROCM USE_AMD SHIP USE_CHIP"
+    assert list(filter(vendor.is_switch, names.split())) == names.split()[:4]
