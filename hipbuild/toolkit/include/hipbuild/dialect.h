@@ -7,6 +7,5 @@
 #ifdef __HIP__
 #include <hipbuild/dialect/launch_bounds.h>
 #include <hipbuild/dialect/math.h>
-#include <hipbuild/dialect/min_max.h>
 #include <hipbuild/dialect/repairs.h>
 #endif

@@ -7,6 +7,7 @@
 #include <hipbuild/intrinsics/control.h>
 #include <hipbuild/intrinsics/conversions.h>
 #include <hipbuild/intrinsics/dpx.h>
+#include <hipbuild/intrinsics/fast_math.h>
 #include <hipbuild/intrinsics/integer.h>
 #include <hipbuild/intrinsics/memory.h>
 #include <hipbuild/intrinsics/rounding.h>

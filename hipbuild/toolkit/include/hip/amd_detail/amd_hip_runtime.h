@@ -11,6 +11,9 @@
 // This reads the runtime API, whose structures have members named blockDim and gridDim.
 #include <hipbuild/warp/setup.h>
 
+#include <hipbuild/dialect/cycles.h>
+
+#define __builtin_readcyclecounter hipbuild::cycles
 #define threadIdx __hip_threadIdx
 #define blockIdx __hip_blockIdx
 #define blockDim __hip_blockDim
@@ -24,6 +27,9 @@
 #define atomicOr __hip_atomicOr
 #define atomicXor __hip_atomicXor
 #define atomicCAS __hip_atomicCAS
+#define safeAtomicAdd __hip_safeAtomicAdd
+#define safeAtomicMin __hip_safeAtomicMin
+#define safeAtomicMax __hip_safeAtomicMax
 
 // clang-format off
 #include <hipbuild/dialect/constructor_syntax.inc>
@@ -31,6 +37,7 @@
 #include <hipbuild/dialect/constructor_syntax.inc>
 // clang-format on
 
+#undef __builtin_readcyclecounter
 #undef threadIdx
 #undef blockIdx
 #undef blockDim
@@ -44,11 +51,15 @@
 #undef atomicOr
 #undef atomicXor
 #undef atomicCAS
+#undef safeAtomicAdd
+#undef safeAtomicMin
+#undef safeAtomicMax
 
 // HIP leaves these two defined, and projects use the names.
 #undef MASK1
 #undef MASK2
 
+#include <hipbuild/dialect/hip_only.h>
 #include <hipbuild/dialect/indices.h>
 #include <hipbuild/intrinsics/atomics.h>
 

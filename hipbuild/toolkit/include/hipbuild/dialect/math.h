@@ -18,9 +18,7 @@ inline double sin_half_turns(double x, int quarters) {
 // exp(x * x) * erfc(x), whose factors overflow and underflow long before it does.
 inline double scaled_erfc(double x) {
   if (x < 25) return static_cast<double>(expl(static_cast<long double>(x) * x) * erfcl(x));
-  double fraction = x;
-  for (int k = 10; k > 0; --k) fraction = x + 0.5 * k / fraction;
-  return M_2_SQRTPI / 2 / fraction;
+  return scaled_erfc_tail(x);
 }
 
 // Newton's method, for |y| <= 1/2.
@@ -70,7 +68,7 @@ HIPBUILD_HOST_MATH(erfcx, hipbuild::scaled_erfc(x))
 HIPBUILD_HOST_MATH(erfinv, hipbuild::inverse_erf(x))
 HIPBUILD_HOST_MATH(erfcinv, hipbuild::inverse_erfc(x))
 HIPBUILD_HOST_MATH(normcdf, erfcl(-x / sqrtl(2)) / 2)
-HIPBUILD_HOST_MATH(normcdfinv, -M_SQRT2* hipbuild::inverse_erfc(2 * x))
+HIPBUILD_HOST_MATH(normcdfinv, 0 - M_SQRT2 * hipbuild::inverse_erfc(2 * x))
 HIPBUILD_FLOAT_OVERLOAD(__host__ __device__, exp10)
 HIPBUILD_FLOAT_OVERLOAD(__host__ __device__, j0)
 HIPBUILD_FLOAT_OVERLOAD(__host__ __device__, j1)
@@ -81,6 +79,15 @@ HIPBUILD_FLOAT_OVERLOAD(__device__, cyl_bessel_i1)
 
 #undef HIPBUILD_HOST_MATH
 #undef HIPBUILD_FLOAT_OVERLOAD
+
+// Since C++11 this is computed in double, which HIP's is not. A square is exact there.
+HIPBUILD_OVERRIDE double pow(float x, int n) {
+  return __builtin_constant_p(n) && n == 2 ? double{x} * x : pow(double{x}, n);
+}
+
+namespace std {
+using ::pow;
+}
 
 template <class T, hipbuild::IfSame<T, float> = 0>
 HIPBUILD_INLINE float jn(int order, T x) {

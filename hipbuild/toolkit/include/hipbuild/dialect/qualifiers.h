@@ -33,8 +33,9 @@
 #endif
 #define HIPBUILD_DEVICE_INLINE __device__ inline __attribute__((always_inline))
 
-// Projects define what HIP or an old GPU lacks, and a template loses to their plain function.
-#define HIPBUILD_FALLBACK template <class = void>
+// Projects define what HIP or an old GPU lacks, and a template loses to their plain function. Its
+// parameter matches no explicit argument, so `max<double>(1, 2)` can only mean the project's own.
+#define HIPBUILD_FALLBACK template <decltype(nullptr) = nullptr>
 
 // Of two functions with one signature, clang picks the one that has a condition. That replaces a
 // HIP function whose result is not CUDA's.

@@ -31,6 +31,11 @@ HIPBUILD_OVERRIDE int __rhadd(int x, int y) { return (x | y) - ((x ^ y) >> 1); }
 HIPBUILD_OVERRIDE unsigned __uhadd(unsigned x, unsigned y) { return (x & y) + ((x ^ y) >> 1); }
 HIPBUILD_OVERRIDE unsigned __urhadd(unsigned x, unsigned y) { return (x | y) - ((x ^ y) >> 1); }
 
+// HIP's overflows in the difference.
+HIPBUILD_OVERRIDE unsigned __sad(int x, int y, unsigned sum) {
+  return sum + (x > y ? unsigned(x) - y : unsigned(y) - x);
+}
+
 // HIP's indexes an array in scratch memory. The instruction wants a byte for each of the nibbles.
 HIPBUILD_OVERRIDE unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
   const unsigned pairs = (selector & 0x77) | (selector & 0x7700) << 8;
