@@ -24,6 +24,7 @@ _CUB_BASICS = (
     "config util_arch util_compiler util_cpp_dialect util_debug util_deprecated util_device "
     "util_macro util_math util_namespace"
 )
+_CUB_REDUCTIONS = ("cub", "device/device_reduce", "device/device_segmented_reduce")
 
 _THRUST_SYSTEM = (
     "config execution_policy future memory memory_resource pointer vector "
@@ -32,7 +33,7 @@ _THRUST_SYSTEM = (
 
 # The headers of cuda/std that are the standard library's.
 _STANDARD = (
-    "algorithm bitset cassert cfloat chrono climits cmath complex concepts cstddef cstdint cstdlib "
+    "algorithm bitset cassert cfloat chrono climits complex concepts cstddef cstdint cstdlib "
     "cstring ctime expected functional initializer_list iterator limits mdspan memory numbers "
     "numeric ranges ratio source_location string_view type_traits"
 )
@@ -43,7 +44,8 @@ _LIBCU = {
     "barrier": "cuda/barrier cuda/latch cuda/std/barrier cuda/std/latch",
     "base": "cuda/std/version cuda/type_traits cuda/version",
     "bit": "cuda/std/bit",
-    "functional": "cuda/cmath cuda/functional",
+    "cmath": "cuda/cmath cuda/std/cmath",
+    "functional": "cuda/functional",
     "optional": "cuda/std/optional",
     "pipeline": "cuda/pipeline",
     "target": "nv/target",
@@ -85,7 +87,8 @@ def _cub() -> dict[str, str]:
         path = f"hipcub/{hipcub}.hpp"
         headers[f"cub/{cub}.cuh"] = _including("hipbuild/cub/names.h", path)
         # A project's own port includes hipCUB directly, and must get the same warps.
-        headers[path] = _including("hipbuild/cub.h") + f"#include_next <{path}>\n"
+        ours = ["hipbuild/cub.h"] + ["hipbuild/cub/device_reduce.h"] * (cub in _CUB_REDUCTIONS)
+        headers[path] = _including(*ours) + f"#include_next <{path}>\n"
     return headers
 
 

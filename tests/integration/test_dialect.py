@@ -17,12 +17,21 @@ PROGRAMS = Path(__file__).with_name("dialect")
         "functions.cu",
         "layout.cu layout.cpp",
         pytest.param("loose.cu", marks=pytest.mark.core),
+        "maths.cu",
+        pytest.param("narrow_std.cu", marks=pytest.mark.core),
+        pytest.param("overloads.cu", marks=pytest.mark.core),
         pytest.param("vectors.cu", marks=pytest.mark.core),
     ],
 )
 def test_program(names, arch, tmp_path):
     first, *others = (PROGRAMS / name for name in names.split())
     assert simulate(arch, build(first, tmp_path, *others, archs=[arch])) == "done 0\n"
+
+
+@pytest.mark.core
+def test_clocks_do_not_wrap_on_rdna(tmp_path):
+    program = build(PROGRAMS / "clocks.cu", tmp_path, archs=ARCHS[1:])
+    assert simulate(ARCHS[1], program) == "done 0\n"
 
 
 def test_mistakes_and_refusals_are_reported_at_their_lines(tmp_path):

@@ -9,13 +9,17 @@ from support import ARCH, ARCHS, assert_all_ok, build, compile_error, instructio
 PROGRAMS = Path(__file__).with_name("warps")
 
 
-@pytest.mark.parametrize("name", ["intrinsics", "groups", "libcu", "cub"])
+@pytest.mark.parametrize(
+    "name", ["intrinsics", "groups", "libcu", "cub", "cub_order", "cub_limits"]
+)
 def test_program_on_split_waves(name, tmp_path):
     assert_all_ok(build(PROGRAMS / f"{name}.cu", tmp_path, archs=[ARCH]), [ARCH])
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["intrinsics", "groups", "libcu", "cub"])
+@pytest.mark.parametrize(
+    "name", ["intrinsics", "groups", "libcu", "cub", "cub_order", "cub_limits"]
+)
 def test_program_on_32_lane_waves(name, tmp_path):
     assert_all_ok(build(PROGRAMS / f"{name}.cu", tmp_path, archs=ARCHS[1:]), ARCHS[1:])
 

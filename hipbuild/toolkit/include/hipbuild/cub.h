@@ -6,6 +6,9 @@
 #endif
 
 #if __has_include(<hipcub/config.hpp>)
+#include <hipbuild/cub/bits.h>
+#include <hipbuild/cub/block_reduce.h>
+#include <hipbuild/cub/block_scan.h>
 #include <hipbuild/cub/blocks.h>
 #include <hipbuild/cub/warps.h>
 #else

@@ -1,11 +1,15 @@
-// The parts of hipCUB that are tied to the wave, read under other names. hipCUB goes on using those
-// inside, and the replacements can live in its namespace, where `using namespace cub` finds one of
-// each.
+// The parts of hipCUB that are tied to the wave or differ from CUB, read under other names. hipCUB
+// goes on using those inside, and the replacements can live in its namespace, where
+// `using namespace cub` finds one of each.
 #pragma once
 
+#define BFE RocmBFE
+#define BFI RocmBFI
 #define BlockExchange WaveBlockExchange
 #define BlockLoad WaveBlockLoad
 #define BlockRadixRankMatch WaveBlockRadixRankMatch
+#define BlockReduce WaveBlockReduce
+#define BlockScan WaveBlockScan
 #define BlockStore WaveBlockStore
 #define LaneId WaveLaneId
 #define LaneMaskGe WaveLaneMaskGe
@@ -13,6 +17,7 @@
 #define LaneMaskLe WaveLaneMaskLe
 #define LaneMaskLt WaveLaneMaskLt
 #define LoadDirectWarpStriped LoadDirectWaveStriped
+#define PRMT RocmPRMT
 #define ShuffleDown WaveShuffleDown
 #define ShuffleUp WaveShuffleUp
 #define StoreDirectWarpStriped StoreDirectWaveStriped
@@ -31,6 +36,8 @@
 #include <hipcub/backend/rocprim/block/block_exchange.hpp>
 #include <hipcub/backend/rocprim/block/block_load.hpp>
 #include <hipcub/backend/rocprim/block/block_radix_rank.hpp>
+#include <hipcub/backend/rocprim/block/block_reduce.hpp>
+#include <hipcub/backend/rocprim/block/block_scan.hpp>
 #include <hipcub/backend/rocprim/block/block_store.hpp>
 #include <hipcub/backend/rocprim/thread/thread_operators.hpp>
 #include <hipcub/backend/rocprim/util_ptx.hpp>
@@ -42,9 +49,13 @@
 #include <hipcub/backend/rocprim/warp/warp_scan.hpp>
 #include <hipcub/backend/rocprim/warp/warp_store.hpp>
 
+#undef BFE
+#undef BFI
 #undef BlockExchange
 #undef BlockLoad
 #undef BlockRadixRankMatch
+#undef BlockReduce
+#undef BlockScan
 #undef BlockStore
 #undef LaneId
 #undef LaneMaskGe
@@ -52,6 +63,7 @@
 #undef LaneMaskLe
 #undef LaneMaskLt
 #undef LoadDirectWarpStriped
+#undef PRMT
 #undef ShuffleDown
 #undef ShuffleUp
 #undef StoreDirectWarpStriped

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <hipbuild/dialect/traits.h>
+#include <hipbuild/libcu/limits.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -30,6 +30,10 @@ HIPBUILD_CONSTEXPR void swap_elements(Tuple& a, Tuple& b) {
 template <class T>
 using tuple_size_of = std::tuple_size<typename std::decay<T>::type>;
 
+// What make_pair and make_tuple keep of an argument: a reference, if it came through std::ref.
+template <class T>
+using Unwrapped = typename decltype(std::make_pair(std::declval<T>(), 0))::first_type;
+
 struct ignored {
   template <class T>
   HIPBUILD_CONSTEXPR const ignored& operator=(const T&) const {
@@ -95,13 +99,14 @@ HIPBUILD_CONSTEXPR void swap(tuple<T...>& a, tuple<T...>& b) {
 constexpr hipbuild::ignored ignore{};
 
 template <class First, class Second>
-HIPBUILD_CONSTEXPR pair<First, Second> make_pair(First first, Second second) {
+HIPBUILD_CONSTEXPR pair<hipbuild::Unwrapped<First>, hipbuild::Unwrapped<Second>> make_pair(
+    First first, Second second) {
   return {static_cast<First&&>(first), static_cast<Second&&>(second)};
 }
 
 template <class... T>
-HIPBUILD_CONSTEXPR tuple<T...> make_tuple(T... values) {
-  return tuple<T...>(static_cast<T&&>(values)...);
+HIPBUILD_CONSTEXPR tuple<hipbuild::Unwrapped<T>...> make_tuple(T... values) {
+  return tuple<hipbuild::Unwrapped<T>...>(static_cast<T&&>(values)...);
 }
 
 template <class... T>
