@@ -18,7 +18,7 @@ PROGRAMS = Path(__file__).with_name("dialect")
         "layout.cu layout.cpp",
         pytest.param("loose.cu", marks=pytest.mark.core),
         "maths.cu",
-        pytest.param("narrow_std.cu", marks=pytest.mark.core),
+        "narrow_std.cu",
         pytest.param("overloads.cu", marks=pytest.mark.core),
         pytest.param("vectors.cu", marks=pytest.mark.core),
     ],

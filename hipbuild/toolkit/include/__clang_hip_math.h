@@ -5,6 +5,8 @@
 #include <limits.h>
 #include <stdint.h>
 
+#include <algorithm>
+
 #define cospi __hip_cospi
 #define cospif __hip_cospif
 #define cyl_bessel_i1 __hip_cyl_bessel_i1
