@@ -91,6 +91,18 @@ __global__ void block_algorithms() {
   Load(load).Load(own, items, 101, -1);
   CHECK(items[1] == (rank < 50 ? 2 * rank + 1 : -1));
 
+  __syncthreads();
+  Load(load).Load(own, items, -3, -1);
+  CHECK(items[0] == -1);
+  __syncthreads();
+  Store(store).Store(own, items, -3);
+  StoreDirectBlocked(rank, own, items, -3);
+  __syncthreads();
+  LoadDirectStriped<THREADS>(rank, own, items, -3, -2);
+  CHECK(items[0] == -2 && own[rank] == rank);
+  LoadDirectBlocked(rank, own, items);
+  CHECK(items[1] == 2 * rank + 1);
+
   int before, sum = BlockReduce<int, THREADS>(reduce).Sum(rank);
   BlockScan<int, THREADS>(scan).ExclusiveSum(1, before);
   CHECK(before == rank && (rank != 0 || sum == 95 * 48));

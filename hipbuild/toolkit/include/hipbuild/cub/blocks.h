@@ -3,7 +3,7 @@
 
 // clang-format off
 #include <hipbuild/warp.h>
-#include <hipbuild/cub/wave_wide.h>
+#include <hipbuild/cub/tiles.h>
 // clang-format on
 
 namespace hipbuild {
@@ -27,19 +27,19 @@ BEGIN_HIPCUB_NAMESPACE
 
 template <class T, int X, int Items, BlockLoadAlgorithm Algorithm = BLOCK_LOAD_DIRECT, int Y = 1,
           int Z = 1, int = 0>
-using BlockLoad =
+using BlockLoad = hipbuild::GuardedLoad<
     WaveBlockLoad<T, X, Items,
                   hipbuild::transposition(Algorithm, (X * Y * Z), BLOCK_LOAD_WARP_TRANSPOSE,
                                           BLOCK_LOAD_TRANSPOSE),
-                  Y, Z>;
+                  Y, Z>>;
 
 template <class T, int X, int Items, BlockStoreAlgorithm Algorithm = BLOCK_STORE_DIRECT, int Y = 1,
           int Z = 1, int = 0>
-using BlockStore =
+using BlockStore = hipbuild::GuardedStore<
     WaveBlockStore<T, X, Items,
                    hipbuild::transposition(Algorithm, (X * Y * Z), BLOCK_STORE_WARP_TRANSPOSE,
                                            BLOCK_STORE_TRANSPOSE),
-                   Y, Z>;
+                   Y, Z>>;
 
 template <class T, int Items, class Iterator>
 HIPBUILD_DEVICE_INLINE void LoadDirectWarpStriped(int thread, Iterator block, T (&items)[Items],

@@ -3,7 +3,7 @@
 
 // clang-format off
 #include <hipbuild/warp.h>
-#include <hipbuild/cub/wave_wide.h>
+#include <hipbuild/cub/tiles.h>
 // clang-format on
 
 namespace hipbuild {
@@ -28,11 +28,11 @@ using WarpScan = WaveScan<T, hipbuild::logical_warp<Threads>::threads>;
 
 template <class T, int Items, WarpLoadAlgorithm Algorithm = WARP_LOAD_DIRECT,
           int Threads = hipbuild::warp_size, int = 0>
-using WarpLoad = WaveLoad<T, Items, Algorithm, Threads>;
+using WarpLoad = hipbuild::GuardedLoad<WaveLoad<T, Items, Algorithm, Threads>>;
 
 template <class T, int Items, WarpStoreAlgorithm Algorithm = WARP_STORE_DIRECT,
           int Threads = hipbuild::warp_size, int = 0>
-using WarpStore = WaveStore<T, Items, Algorithm, Threads>;
+using WarpStore = hipbuild::GuardedStore<WaveStore<T, Items, Algorithm, Threads>>;
 
 // The last parameters choose between two ways to the same result.
 template <class T, int Items, int Threads = hipbuild::warp_size, int = 0, int = 0>

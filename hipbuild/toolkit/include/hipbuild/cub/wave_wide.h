@@ -16,10 +16,14 @@
 #define LaneMaskGt WaveLaneMaskGt
 #define LaneMaskLe WaveLaneMaskLe
 #define LaneMaskLt WaveLaneMaskLt
+#define LoadDirectBlocked RocmLoadDirectBlocked
+#define LoadDirectStriped RocmLoadDirectStriped
 #define LoadDirectWarpStriped LoadDirectWaveStriped
 #define PRMT RocmPRMT
 #define ShuffleDown WaveShuffleDown
 #define ShuffleUp WaveShuffleUp
+#define StoreDirectBlocked RocmStoreDirectBlocked
+#define StoreDirectStriped RocmStoreDirectStriped
 #define StoreDirectWarpStriped StoreDirectWaveStriped
 #define WARP_ALL WaveAll
 #define WARP_ANY WaveAny
@@ -62,10 +66,14 @@
 #undef LaneMaskGt
 #undef LaneMaskLe
 #undef LaneMaskLt
+#undef LoadDirectBlocked
+#undef LoadDirectStriped
 #undef LoadDirectWarpStriped
 #undef PRMT
 #undef ShuffleDown
 #undef ShuffleUp
+#undef StoreDirectBlocked
+#undef StoreDirectStriped
 #undef StoreDirectWarpStriped
 #undef WARP_ALL
 #undef WARP_ANY
