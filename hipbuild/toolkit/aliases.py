@@ -7,11 +7,11 @@ needs more than a rename.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
-from hipbuild.translate.names import TABLES, rows
+from hipbuild.toolkit import enums, jumps
+from hipbuild.translate.names import TABLES, Row, rows
 
 _HAND_WRITTEN = Path(__file__).parent / "include/hipbuild/api"
 
@@ -30,6 +30,7 @@ _ROCM_HEADERS = {
     "cusparse": ("hipsparse/**/*.h",),
     "cusolver": ("hipsolver/**/*.h",),
 }
+_NEEDS_CXX = re.compile(r"__half|hipfftXt")
 _COMMENT_OR_HIP_NAME = re.compile(rb"/\*.*?\*/|//[^\n]*|(\w*(?:hip|HIP)\w+)", re.DOTALL)
 
 # The statuses that each API can spell out, as cudaGetErrorName does.
@@ -65,28 +66,41 @@ _FORWARDS = {
 }
 
 
-class _Row(NamedTuple):
-    cuda: str
-    treatment: str
-    hip: str
-    detail: str
+_OTHER_NUMBERS = "cannot give NVIDIA's numbers; -DHIPBUILD_USE_HIPRAND accepts hipRAND's"
+
+# A port may include only this and still use cuRAND's names, as hipify lets it.
+_HIPRAND_KERNEL = """\
+#pragma once
+#pragma GCC system_header
+#include <hipbuild/rocm-include/hiprand/hiprand_kernel.h>
+#ifdef __HIP__
+#include <curand_kernel.h>
+#endif
+"""
 
 
 def alias_headers(rocm_include: Path) -> dict[str, str]:
     """Return each header's text by its path under include/, for the ROCm with these headers."""
-    tables = {name: [_Row(*map(bytes.decode, row)) for row in rows(name)] for name in TABLES}
+    tables = {name: [Row(*map(bytes.decode, row)) for row in rows(name)] for name in TABLES}
     every_row = [row for table in tables.values() for row in table]
     declared = _declared(rocm_include)
     too_new = {
         row.cuda
         for name in _ROCM_HEADERS
         for row in tables[name]
-        if row.treatment in ("rename", "alias", "bind", "wrap") and row.hip not in declared
+        if row.treatment in ("rename", "convert", "bind", "wrap") and row.hip not in declared
     }
+    renumbered = enums.read(tables, declared)
+    wrapped = [row.cuda for row in every_row if row.treatment == "adapt" and row.detail != "-"]
     headers = {
-        f"hipbuild/aliases/{name}.h": _header(_declarations(name, tables[name], too_new))
+        f"hipbuild/aliases/{name}.h": _header(
+            _declarations(name, tables[name], too_new, renumbered, wrapped)
+        )
         for name in _ROCM_HEADERS
     }
+    headers["hipbuild/aliases/jumps.h"] = _header(jumps.initializers())
+    if (rocm_include / "hiprand/hiprand_kernel.h").exists():
+        headers["hiprand/hiprand_kernel.h"] = _HIPRAND_KERNEL
     headers["hipbuild/aliases/tags.h"] = _header(
         _unless_defined(row, f"#define {row.cuda} {row.hip}")
         for row in every_row
@@ -110,28 +124,37 @@ def _header(lines: Iterable[str]) -> str:
     )
 
 
-def _unless_defined(row: _Row, text: str) -> str:
+def _unless_defined(row: Row, text: str) -> str:
     """A project's own ROCm port may have made the name a macro already."""
     return f"#ifndef {row.cuda}\n{text}\n#endif"
 
 
-def _declarations(name: str, table: list[_Row], too_new: set[str]) -> Iterator[str]:
+def _declarations(
+    name: str,
+    table: list[Row],
+    too_new: set[str],
+    renumbered: Mapping[str, enums.Enum],
+    wrapped: list[str],
+) -> Iterator[str]:
     yield '#ifdef __cplusplus\nextern "C++" {\n#endif'
     for row in table:
-        if row.treatment in ("rename", "alias", "tag"):
+        if row.treatment in ("rename", "tag"):
             yield _unless_defined(row, f"#define {row.cuda} {row.hip}")
             if row.cuda in too_new and row.detail.startswith("("):
                 yield f"#define {row.hip} {row.detail}"
         elif row.treatment == "define":
             yield _unless_defined(row, f"#define {row.cuda} {row.detail}")
-    yield from _hand_written(name, table, too_new)
+    yield from enums.definitions(name, renumbered)
+    yield from _hand_written(name, table, wrapped)
+    if TABLES[name] == "cuRAND":
+        yield from _hiprand_on_request(table)
     for row in table:
-        if declaration := _function(row, TABLES[name], too_new):
+        if declaration := _function(row, TABLES[name], too_new, renumbered):
             yield declaration
     yield "#ifdef __cplusplus\n}\n#endif"
 
 
-def _hand_written(name: str, table: list[_Row], too_new: set[str]) -> Iterator[str]:
+def _hand_written(name: str, table: list[Row], wrapped: list[str]) -> Iterator[str]:
     """Include api/NAME.h and what it builds on, out of reach of a project's macros."""
     ours = [row.cuda for row in table if row.treatment in ("adapt", "status")]
     for cuda in ours:
@@ -146,28 +169,70 @@ def _hand_written(name: str, table: list[_Row], too_new: set[str]) -> Iterator[s
                 yield f'  if (status == {row.cuda}) return "{row.cuda}";'
         yield "  return NULL;\n}"
     if (_HAND_WRITTEN / f"{name}.h").exists():
+        for cuda in wrapped:
+            yield f'#pragma push_macro("{cuda}")\n#undef {cuda}\n#define {cuda} {_inner(cuda)}'
         yield f"#include <hipbuild/api/{name}.h>"
+        yield from (f'#pragma pop_macro("{cuda}")' for cuda in wrapped)
     for cuda in ours:
         yield f'#ifdef HIPBUILD_HID_{cuda}\n#pragma pop_macro("{cuda}")'
         yield f"#undef HIPBUILD_HID_{cuda}\n#endif"
 
 
-def _function(row: _Row, library: str, too_new: set[str]) -> str | None:
+def _inner(function: str) -> str:
+    """The name of what a wrapper calls, which takes ROCm's enums."""
+    return f"hipbuild_rocm_{function}"
+
+
+def _hiprand_on_request(table: list[Row]) -> Iterator[str]:
+    yield "#ifdef HIPBUILD_USE_HIPRAND"
+    for row in table:
+        if row.treatment in ("adapt", "differs") and row.hip not in ("-", "hiprandGetVersion"):
+            is_bound = row.treatment == "differs" and "@" in row.detail
+            if is_bound:
+                yield _unless_defined(row, _binding(_inner(row.cuda), row.detail, row.hip))
+            target = _inner(row.cuda) if is_bound else row.hip
+            yield _unless_defined(row, f"#define {row.cuda} {target}")
+    yield "#endif"
+
+
+def _function(
+    row: Row, library: str, too_new: set[str], renumbered: Mapping[str, enums.Enum]
+) -> str | None:
     if row.treatment == "refuse":
         why = f"this function of {library} has no counterpart in ROCm"
         return _unless_defined(row, f'HIPBUILD_REFUSE({row.cuda}, "{why}");')
     newer = f"needs a newer ROCm, one that has {row.hip}"
     if row.detail in ("function", "inline") and row.cuda in too_new:
         return f'#ifndef {row.hip}\nHIPBUILD_REFUSE({row.hip}, "{newer}");\n#endif'
-    if row.treatment not in ("bind", "wrap"):
+    if row.treatment == "differs":
+        why = f'"this part of cuRAND {_OTHER_NUMBERS}"'
+        if row.detail == "type":
+            return _unless_defined(row, f"struct HIPBUILD_UNAVAILABLE({why}) {row.cuda} {{}};")
+        return _unless_defined(row, f"HIPBUILD_REFUSE({row.cuda}, {why});")
+    if "@" not in row.detail:
         return None
-    text = row.detail.replace("@", row.cuda)
-    if not too_new.isdisjoint(re.findall(r"\w+", text)):
-        text = f'HIPBUILD_REFUSE({row.cuda}, "{newer}");'
-    elif row.treatment == "wrap":
-        text = f"static inline {text}"
+    if too_new.isdisjoint([row.cuda, *re.findall(r"\w+", row.detail)]):
+        text = _definition(row, renumbered)
     else:
-        text = f"HIPBUILD_EXTERN_C {text} HIPBUILD_BIND({row.hip});"
-    if "__half" in text:
+        text = f'HIPBUILD_REFUSE({row.cuda}, "{newer}");'
+    if _NEEDS_CXX.search(text):
         text = f"#ifdef __cplusplus\n{text}\n#endif"
     return _unless_defined(row, text)
+
+
+def _definition(row: Row, renumbered: Mapping[str, enums.Enum]) -> str:
+    if row.treatment == "wrap":
+        return f"static inline {row.detail.replace('@', row.cuda)}"
+    if row.treatment == "convert":
+        return enums.wrapper(row.cuda, row.detail, row.hip, renumbered)
+    if row.treatment == "bind" and not enums.is_converted(row.detail, renumbered):
+        return _binding(row.cuda, row.detail, row.hip)
+    wrapper = enums.wrapper(row.cuda, row.detail, _inner(row.cuda), renumbered)
+    if row.treatment == "adapt":
+        return wrapper
+    plain = enums.with_plain_types(row.detail, renumbered)
+    return f"{_binding(_inner(row.cuda), plain, row.hip)}\n{wrapper}"
+
+
+def _binding(name: str, prototype: str, symbol: str) -> str:
+    return f"HIPBUILD_EXTERN_C {prototype.replace('@', name)} HIPBUILD_BIND({symbol});"

@@ -6,9 +6,16 @@ A row is a CUDA name, its treatment, the nearest HIP name or "-", and a detail:
              function or template, a value, a type, or the tag of a struct, union or enum.
              For a status, it is the constant to use with a ROCm that lacks the name.
     tag      Likewise, for a struct that projects declare themselves to avoid an #include.
-    alias    Likewise, but only in files that include its header, because two headers have the name.
-    adapt    Written by hand in the toolkit's include/hipbuild/api/.
-    bind     Declared with CUDA's types (the detail, "@" for the name) for HIP's symbol.
+    enum     An enum that ROCm numbers otherwise. The detail says whether the two sets of numbers
+             are distinct or overlapping, and what the statuses that only ROCm has become.
+    typedef  Another name for the enum in the detail.
+    member   A member of one: the enum, CUDA's number, and for a status the constant as above.
+    handle   An integer where ROCm has a pointer, converted like an enum but by code in api/.
+    convert  A function with such an enum or handle in its prototype (the detail, "@" for its name).
+    adapt    Written by hand in the toolkit's include/hipbuild/api/. With a prototype as its detail,
+             it was written for ROCm's enums, and is wrapped to convert them.
+    differs  A function or type of cuRAND whose HIP namesake gives other random numbers.
+    bind     Declared with CUDA's types (the detail) for HIP's symbol; enums are converted.
     wrap     Defined by the detail.
     define   A macro for the detail, such as the number of a status that ROCm never returns.
     status   A member of CUresult, with its value.
@@ -21,6 +28,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping
 from functools import cache
+from typing import NamedTuple
 
 # Each table, and the library that users know it as.
 TABLES = {
@@ -102,6 +110,13 @@ _CUB_PARTS = {
     " run_length_encode scan segmented_radix_sort segmented_reduce segmented_sort select",
     "warp": "exchange load merge_sort reduce scan store",
 }
+
+
+class Row(NamedTuple):
+    cuda: str
+    treatment: str
+    hip: str = "-"
+    detail: str = "-"
 
 
 def rows(table: str) -> Iterator[tuple[bytes, ...]]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import ARCH, ROCM_MAJOR, build, compile_error, nvcc, run, simulate, write
+from support import ARCH, ROCM_MAJOR, compile_error, nvcc, run, simulate, write
 
 PROGRAMS = Path(__file__).with_name("api")
 STRICT = ["-Xcompiler", "-Wall,-Werror,-Wno-switch"]
@@ -16,10 +16,6 @@ def test_behaves_as_cuda(name, language, tmp_path):
     fields = f"-DHAS_CUDAS_FIELDS={ROCM_MAJOR >= 6:d}"
     nvcc("-x", language, PROGRAMS / f"{name}.cu", fields, "-O2", "-lcuda", *STRICT, cwd=tmp_path)
     assert simulate(ARCH, tmp_path / "a.out") == "done\n"
-
-
-def test_random_numbers_in_kernels(tmp_path):
-    assert simulate(ARCH, build(PROGRAMS / "random.cu", tmp_path, archs=[ARCH])) == "done\n"
 
 
 def test_both_cublas_interfaces(tmp_path):

@@ -49,15 +49,17 @@ def uses(tables, is_c):
     for name in tables:
         for number, (cuda, treatment, _, detail) in enumerate(table(name)):
             own = f"{name}_{number}"
-            if treatment in ("refuse", "missing", "adapt", "tag"):
+            if treatment in ("refuse", "missing", "adapt", "tag", "differs"):
                 continue
             if is_c and ("__half" in detail or CXX_ONLY.match(cuda)):
                 continue
-            if detail == "type":
+            if detail == "type" or treatment in ("typedef", "handle"):
                 lines.append(f"{cuda}* {own};")
             elif detail in ("struct", "union", "enum"):
                 lines.append(f"{detail if is_c else ''} {cuda}* {own};")
-            elif detail == "value" or treatment == "status" or detail.startswith("("):
+            elif treatment == "enum":
+                lines.append(f"{'enum' if is_c and cuda[-2:] != '_t' else ''} {cuda}* {own};")
+            elif detail == "value" or treatment in ("status", "member") or detail.startswith("("):
                 lines.append(f"int {own} = sizeof({cuda});")
             elif not is_c:
                 lines.append(f"namespace {own} {{ using ::{cuda}; }}")
@@ -86,6 +88,7 @@ def test_library_names(tmp_path):
     write(tmp_path, files | {"host.cpp": text, "kernels.cu": text})
     nvcc(*files, *LINK, *STRICT, cwd=tmp_path)
     nvcc("-c", "host.cpp", "kernels.cu", *STRICT, cwd=tmp_path)
+    nvcc("-c", "c.c", "host.cpp", "-DUSE_ROCM", *STRICT, cwd=tmp_path)
 
 
 @pytest.mark.core
@@ -97,7 +100,7 @@ def test_an_older_rocm_is_blamed_only_when_it_is_older():
 @pytest.mark.core
 def test_small_headers(tmp_path):
     names = [name for name in alias_headers(ROCM.include) if not name.startswith("hipbuild/")]
-    names = [name for name in names if not re.match("cu(rand|fft|sparse|dalib)", name)]
+    names = [name for name in names if not re.match("cu(rand|fft|sparse|dalib)|hiprand", name)]
     text = "".join(f"#include <{name}>\n" for name in names)
     write(tmp_path, {"c.c": text, "host.cpp": text})
     nvcc("-c", "c.c", "host.cpp", *STRICT, cwd=tmp_path)

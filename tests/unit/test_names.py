@@ -18,16 +18,11 @@ INCLUDE = Path(hipbuild.__file__).parent / "toolkit/include"
         ("cudaMalloc", "hipMalloc"),
         ("cudaThreadSynchronize", "hipDeviceSynchronize"),
         ("cudaErrorNoKernelImageForDevice", "hipErrorNoBinaryForGpu"),
-        ("cudaDevAttrMultiProcessorCount", "hipDeviceAttributeMultiprocessorCount"),
         ("CUstream_st", "ihipStream_t"),
-        ("CU_DEVICE_ATTRIBUTE_WARP_SIZE", "hipDeviceAttributeWarpSize"),
         ("CU_RESOURCE_TYPE_LINEAR", "HIP_RESOURCE_TYPE_LINEAR"),
         ("cudaResourceTypeLinear", "hipResourceTypeLinear"),
-        ("cublasSgemm_v2", "hipblasSgemm"),
         ("CUFFT_INVERSE", "HIPFFT_BACKWARD"),
-        ("curand_uniform", "hiprand_uniform"),
         ("cusparseSpMV", "hipsparseSpMV"),
-        ("cusolverDnDgetrf", "hipsolverDnDgetrf"),
         ("nvrtcGetPTX", "hiprtcGetCode"),
     ],
 )
@@ -44,6 +39,11 @@ def test_renamed_everywhere(cuda, hip):
         ("CUresult", "hipError_t"),
         ("CUDA_ERROR_NOT_INITIALIZED", "hipErrorNotInitialized"),
         ("cublasSgemm", "hipblasSgemm"),
+        ("cublasSgemm_v2", "hipblasSgemm"),
+        ("cudaDevAttrMultiProcessorCount", "hipDeviceAttributeMultiprocessorCount"),
+        ("CU_DEVICE_ATTRIBUTE_WARP_SIZE", "hipDeviceAttributeWarpSize"),
+        ("curand_uniform", "hiprand_uniform"),
+        ("cusolverDnDgetrf", "hipsolverDnDgetrf"),
         ("__nv_bfloat162", "__hip_bfloat162"),
     ],
 )
@@ -62,10 +62,10 @@ def test_a_name_has_one_fate():
 @pytest.mark.parametrize("table", names.TABLES)
 def test_no_two_statuses_become_one_case_label(table):
     values = [
-        detail
-        for cuda, _, _, detail in names.rows(table)
+        detail.split(maxsplit=2)[-1] if treatment == b"member" else detail
+        for cuda, treatment, _, detail in names.rows(table)
         if re.match(rb"cudaError[A-Z]|CUDA_ERROR|\w+_STATUS_|NVRTC_ERROR|CUFFT_", cuda)
-        and re.match(rb"[(\d]", detail)
+        and (treatment == b"member" or re.match(rb"[(\d]", detail))
     ]
     assert len(values) == len(set(values))
 
@@ -76,7 +76,7 @@ def test_the_tables_leave_to_the_hand_written_headers_what_those_define():
     spelled = set(re.findall(r"\w+", re.sub(r'//.*|".*?"', "", text)))
     for table in names.TABLES:
         for cuda, treatment, _, _ in names.rows(table):
-            if treatment != b"status":
+            if treatment not in (b"status", b"enum", b"typedef", b"member", b"handle"):
                 assert (treatment == b"adapt") == (cuda.decode() in spelled), cuda
 
 

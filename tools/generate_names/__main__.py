@@ -9,9 +9,11 @@ import argparse
 import re
 from pathlib import Path
 
+from hipbuild.translate.names import Row
+
 from .headers import Declaration, declarations
 from .rules import FAMILIES, Family
-from .table import Matcher, Row, legacy_blas_rows
+from .table import Matcher, legacy_blas_rows
 
 PACKAGE = Path(__file__).resolve().parents[2] / "hipbuild"
 _NOT_CODE = re.compile(r'//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"')
@@ -60,10 +62,7 @@ def main() -> None:
             tables["cublas_legacy"] = legacy_blas_rows(legacy, hip, adapted)
             shared = [row for row in rows if row.cuda in legacy]
             rows = [row for row in rows if row.cuda not in legacy]
-            tables["cublas_v2"] = [
-                Row(row.cuda, "alias", row.hip, "function") if row.treatment == "rename" else row
-                for row in matcher.rows(family, {r.cuda: cuda[r.cuda] for r in shared}, hip)
-            ]
+            tables["cublas_v2"] = matcher.rows(family, {r.cuda: cuda[r.cuda] for r in shared}, hip)
         tables[family.table] = [row for row in rows if row.cuda != row.hip]
     for name, rows in tables.items():
         text = "".join("\t".join(row) + "\n" for row in rows)

@@ -248,6 +248,37 @@ EXCEPTIONS = _pairs("""
     nvtxRangeEnd                            roctxRangeStop
 """)
 
+# Enums that keep ROCm's numbers although some differ from CUDA's.
+UNCONVERTED_ENUMS = {
+    # Thrust, CUB and torch return HIP's type. Only two errors about textures differ.
+    "cudaError",
+    # Only a count of the members differs, or a default that means the same.
+    *("cudaFuncAttribute", "CUfunction_attribute_enum", "cudaGraphNodeType", "CUjitInputType_enum"),
+    *("cufftXtSubFormat_t", "cusparseCsr2CscAlg_t", "ncclDataType_t"),
+    # These reach ROCm inside structures, arrays or kernels, where no wrapper sees them.
+    *("CUmemorytype_enum", "CUjit_option_enum", "cudaSurfaceBoundaryMode"),
+}
+
+# Integers in CUDA and pointers in ROCm.
+INTEGER_HANDLES = {"cufftHandle"}
+
+# The statuses that only ROCm has, and what NVIDIA's library returns in their place.
+FOLDED_STATUSES = {
+    f"HIP{library}_STATUS_{theirs}": f"CU{library}_STATUS_{ours}"
+    for library in ("BLAS", "SOLVER")
+    for theirs, ours in (
+        ("HANDLE_IS_NULLPTR", "NOT_INITIALIZED"),
+        ("INVALID_ENUM", "INVALID_VALUE"),
+        ("UNKNOWN", "INTERNAL_ERROR"),
+    )
+}
+
+# What rests on tables that NVIDIA generated itself: the parameters of MTGP32, the scrambling of
+# Sobol's sequence, and the histograms for Poisson's distribution.
+OTHER_RANDOM_NUMBERS = re.compile(
+    r"curand(StateMtgp32|MakeMTGP32|GetScrambleConstants|_+discrete|\w+Poisson)\w*"
+)
+
 # Enums whose unmatched members keep a value of their own. Statuses are listed in switches and
 # never returned; ROCm answers the limits with an error; carve-outs are plain percentages.
 KEPT_VALUES = re.compile(

@@ -6,24 +6,18 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import chain, count
-from typing import NamedTuple
 
 from clang.cindex import Cursor, CursorKind, Type
 
-from . import signatures
+from hipbuild.translate.names import Row
+
+from . import enums, signatures
 from .headers import Declaration
-from .rules import EXCEPTIONS, KEPT_VALUES, Family
+from .rules import EXCEPTIONS, INTEGER_HANDLES, KEPT_VALUES, OTHER_RANDOM_NUMBERS, Family
 
 Declarations = Mapping[str, Declaration]
 
 _SUFFIX = re.compile(r"(_(t|st|enum|v\d))+(?=(_64)?$)")
-
-
-class Row(NamedTuple):
-    cuda: str
-    treatment: str
-    hip: str = "-"
-    detail: str = "-"
 
 
 def _loosely(name: str) -> str:
@@ -44,6 +38,7 @@ class Matcher:
         self._types: dict[str, Type] = {}
         self._symbols: dict[str, str] = {}  # The versioned names of hand-written functions.
         self._missing: set[str] = set()
+        self._renumbered: set[str] = set()  # The names of enums, with their typedefs.
         self.doubts: list[str] = []
 
     def rows(self, family: Family, cuda: Declarations, hip: Declarations) -> list[Row]:
@@ -58,7 +53,27 @@ class Matcher:
             candidates = list(_candidates(declaration, family, hip, similar))
             rows.append(self._row(declaration, candidates))
         self._compare_values(rows, cuda, hip)
-        return sorted(_with_kept_values(rows, cuda, hip))
+        renumbered = enums.renumbered(rows, cuda, hip)
+        rows = list(
+            enums.with_enums(list(_with_kept_values(rows, cuda, hip)), renumbered, cuda, hip)
+        )
+        self._renumbered |= {
+            row.cuda for row in rows if row.treatment in ("enum", "typedef", "handle")
+        }
+        return sorted(self._converting(row, cuda[row.cuda]) for row in rows)
+
+    def _converting(self, row: Row, cuda: Declaration) -> Row:
+        if OTHER_RANDOM_NUMBERS.fullmatch(row.cuda) and row.hip != "-":
+            detail = "type" if cuda.kind == "type" else row.detail
+            return Row(row.cuda, "differs", row.hip, detail)
+        if cuda.kind != "function" or row.treatment not in ("rename", "adapt"):
+            return row
+        prototype = signatures.prototype(cuda.cursor)
+        used = self._renumbered.intersection(re.findall(r"\w+", prototype))
+        if used and row.treatment == "rename":
+            return Row(row.cuda, "convert", row.hip, prototype)
+        # A header that spells an enum converts it itself.
+        return row._replace(detail=prototype) if used - self._hand_written else row
 
     def _row(self, cuda: Declaration, candidates: list[Declaration]) -> Row:
         name = cuda.name
@@ -69,8 +84,13 @@ class Matcher:
             if candidates and candidates[0].cursor.enum_value != value:
                 self.doubts.append(f"{name} is {value}, unlike {nearest}")
             return Row(name, "status", nearest, str(value))
-        if name in self._hand_written:
-            if cuda.kind == "type" and candidates and name.endswith("Complex"):
+        if name in INTEGER_HANDLES:
+            self._types[name] = candidates[0].cursor.type
+            return Row(name, "handle", nearest)
+        # The headers use the libraries' enums, and define only names for the errors' types.
+        is_only_used = not (enums.named_by(cuda) or "cudaError").startswith("cudaError")
+        if name in self._hand_written and not (is_only_used and candidates):
+            if cuda.kind == "type" and candidates and name.endswith(("Complex", "Generator_t")):
                 self._types[name] = candidates[0].cursor.type
             return Row(name, "adapt", nearest)
         stem = _SUFFIX.sub("", name)

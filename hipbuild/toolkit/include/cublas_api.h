@@ -15,6 +15,10 @@
 #define CUBLASAPI
 #define CUBLASWINAPI
 
+#if defined(HIPBLAS_H) || defined(HIPSOLVER_H)
+#define HIPBUILD_PORTED_cublas
+#endif
+
 // Gives ROCm 6 the data types and complex numbers that ROCm 7 always uses.
 #ifndef HIPBLAS_V2
 #define HIPBLAS_V2

@@ -14,6 +14,10 @@
 #define CUFFT_VERSION (CUFFT_VER_MAJOR * 1000 + CUFFT_VER_MINOR * 100)
 #define CUFFTAPI
 
+#ifdef HIPFFT_H_
+#define HIPBUILD_PORTED_cufft
+#endif
+
 #include <cuComplex.h>
 #include <hipfft/hipfft.h>
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-// cuRAND's host API, on hipRAND.
+// cuRAND's host API. hipRAND supplies its enums and Sobol's directions.
 #ifndef CURAND_H_
 #define CURAND_H_
 
@@ -13,6 +13,10 @@
 #define CURAND_VER_BUILD 0
 #define CURAND_VERSION (CURAND_VER_MAJOR * 1000 + CURAND_VER_MINOR * 100)
 #define CURANDAPI
+
+#if defined(HIPRAND_H_) || defined(HIPBUILD_USE_HIPRAND)
+#define HIPBUILD_PORTED_curand
+#endif
 
 #include <cuda_runtime.h>
 #ifdef __cplusplus

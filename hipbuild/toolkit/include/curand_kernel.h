@@ -1,4 +1,4 @@
-// cuRAND's device API, on hipRAND's.
+// cuRAND's device API.
 #ifndef CURAND_KERNEL_H_
 #define CURAND_KERNEL_H_
 
@@ -6,7 +6,10 @@
 #include <math.h>
 #include <stdio.h>  // rocRAND calls printf without declaring it.
 
+// Ports use hipRAND's names after including only this.
+#if HIPBUILD_ROCM_ENUMS_curand
 #include <hiprand/hiprand_kernel.h>
+#endif
 
 #include <hipbuild/aliases/curand_kernel.h>
 

@@ -1,4 +1,4 @@
-// Sets up cuRAND's Mersenne twister, on hipRAND.
+// Sets up cuRAND's Mersenne twister, which works only with HIPBUILD_USE_HIPRAND.
 #ifndef CURAND_MTGP32_HOST_H
 #define CURAND_MTGP32_HOST_H
 

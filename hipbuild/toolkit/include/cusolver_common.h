@@ -14,6 +14,10 @@
 #define CUSOLVER_VERSION (CUSOLVER_VER_MAJOR * 1000 + CUSOLVER_VER_MINOR * 100)
 #define CUSOLVERAPI
 
+#ifdef HIPSOLVER_H
+#define HIPBUILD_PORTED_cusolver
+#endif
+
 #include <cublas_api.h>
 #include <cusparse.h>
 #include <hipsolver/hipsolver.h>

@@ -1,8 +1,8 @@
 // What the API headers are written with. They serve C, C++ and HIP alike.
 //
-// The headers in this folder use HIP's names, and spell a CUDA name only where they define it:
-// that is how tools/generate_names knows which names to leave to them. Each is included by the
-// generated header of the same name in hipbuild/aliases/.
+// The headers in this folder use HIP's names, and spell a CUDA name other than an enum's only where
+// they define it: that is how tools/generate_names knows which names to leave to them. Each is
+// included by the generated header of the same name in hipbuild/aliases/.
 #pragma once
 
 #include <hipbuild/config.h>

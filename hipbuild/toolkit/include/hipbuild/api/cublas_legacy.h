@@ -1,66 +1,70 @@
 // The implicit handle and status behind cublas.h. Its BLAS functions are generated.
 #pragma once
 
-typedef hipblasStatus_t cublasStatus;
+typedef cublasStatus_t cublasStatus;
 
 // Weak, so that all files and libraries of a program share one copy without a library of ours.
 #ifdef __cplusplus
 extern "C" {
 #endif
 __attribute__((weak, visibility("default"))) hipblasHandle_t hipbuild_blas_handle;
-__attribute__((weak, visibility("default"))) hipblasStatus_t hipbuild_blas_status;
+__attribute__((weak, visibility("default"))) cublasStatus_t hipbuild_blas_status;
 #ifdef __cplusplus
 }
 #endif
 
 // Programs get away without calling this, so every function does.
-static inline hipblasStatus_t cublasInit(void) {
+static inline cublasStatus_t cublasInit(void) {
   hipblasHandle_t created, none = NULL;
-  if (__atomic_load_n(&hipbuild_blas_handle, __ATOMIC_ACQUIRE)) return HIPBLAS_STATUS_SUCCESS;
-  const hipblasStatus_t status = hipblasCreate(&created);
-  if (status != HIPBLAS_STATUS_SUCCESS) return status;
+  if (__atomic_load_n(&hipbuild_blas_handle, __ATOMIC_ACQUIRE)) return CUBLAS_STATUS_SUCCESS;
+  const cublasStatus_t status = hipbuild_from_rocm_cublasStatus_t(hipblasCreate(&created));
+  if (status != CUBLAS_STATUS_SUCCESS) return status;
   if (__atomic_compare_exchange_n(&hipbuild_blas_handle, &none, created, 0, __ATOMIC_ACQ_REL,
                                   __ATOMIC_ACQUIRE))
     return status;
-  return hipblasDestroy(created);
+  return hipbuild_from_rocm_cublasStatus_t(hipblasDestroy(created));
 }
 
-static inline hipblasStatus_t cublasShutdown(void) {
+static inline cublasStatus_t cublasShutdown(void) {
   const hipblasHandle_t handle = __atomic_exchange_n(&hipbuild_blas_handle, NULL, __ATOMIC_ACQ_REL);
-  return handle ? hipblasDestroy(handle) : HIPBLAS_STATUS_NOT_INITIALIZED;
+  return handle ? hipbuild_from_rocm_cublasStatus_t(hipblasDestroy(handle))
+                : CUBLAS_STATUS_NOT_INITIALIZED;
 }
 
-static inline hipblasStatus_t cublasGetError(void) {
-  const hipblasStatus_t status = hipbuild_blas_status;
-  hipbuild_blas_status = HIPBLAS_STATUS_SUCCESS;
+static inline cublasStatus_t cublasGetError(void) {
+  const cublasStatus_t status = hipbuild_blas_status;
+  hipbuild_blas_status = CUBLAS_STATUS_SUCCESS;
   return status;
 }
 
-static inline hipblasStatus_t cublasGetVersion(int* version) {
+static inline cublasStatus_t cublasGetVersion(int* version) {
   return cublasGetVersion_v2(NULL, version);
 }
 
-static inline hipblasStatus_t cublasSetKernelStream(hipStream_t stream) {
-  const hipblasStatus_t status = cublasInit();
-  return status == HIPBLAS_STATUS_SUCCESS ? hipblasSetStream(hipbuild_blas_handle, stream) : status;
+static inline cublasStatus_t cublasSetKernelStream(hipStream_t stream) {
+  const cublasStatus_t status = cublasInit();
+  return status == CUBLAS_STATUS_SUCCESS
+             ? hipbuild_from_rocm_cublasStatus_t(hipblasSetStream(hipbuild_blas_handle, stream))
+             : status;
 }
 
-static inline hipblasStatus_t cublasAlloc(int count, int size, void** pointer) {
-  if (count <= 0 || size <= 0) return HIPBLAS_STATUS_INVALID_VALUE;
+static inline cublasStatus_t cublasAlloc(int count, int size, void** pointer) {
+  if (count <= 0 || size <= 0) return CUBLAS_STATUS_INVALID_VALUE;
   return hipMalloc(pointer, (size_t)count * (size_t)size) == hipSuccess
-             ? HIPBLAS_STATUS_SUCCESS
-             : HIPBLAS_STATUS_ALLOC_FAILED;
+             ? CUBLAS_STATUS_SUCCESS
+             : CUBLAS_STATUS_ALLOC_FAILED;
 }
 
-static inline hipblasStatus_t cublasFree(void* pointer) {
-  return hipFree(pointer) == hipSuccess ? HIPBLAS_STATUS_SUCCESS : HIPBLAS_STATUS_INTERNAL_ERROR;
+static inline cublasStatus_t cublasFree(void* pointer) {
+  return hipFree(pointer) == hipSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_INTERNAL_ERROR;
 }
 
-#define HIPBUILD_BLAS_CALL(function, ...)                                                       \
-  do {                                                                                          \
-    hipblasStatus_t status = cublasInit();                                                      \
-    if (status == HIPBLAS_STATUS_SUCCESS) status = function(hipbuild_blas_handle, __VA_ARGS__); \
-    if (status != HIPBLAS_STATUS_SUCCESS) hipbuild_blas_status = status;                        \
+#define HIPBUILD_BLAS_CALL(function, ...)                                                      \
+  do {                                                                                         \
+    cublasStatus_t status = cublasInit();                                                      \
+    if (status == CUBLAS_STATUS_SUCCESS)                                                       \
+      status = hipbuild_from_rocm_cublasStatus_t(function(hipbuild_blas_handle, __VA_ARGS__)); \
+    if (status != CUBLAS_STATUS_SUCCESS) hipbuild_blas_status = status;                        \
   } while (0)
 
 // BLAS's letters, in either case. Any other becomes 0, which hipBLAS rejects.

@@ -12,3 +12,7 @@ static inline hiprandStatus_t curandGetProperty(hipLibraryPropertyType part, int
              ? HIPRAND_STATUS_SUCCESS
              : HIPRAND_STATUS_OUT_OF_RANGE;
 }
+
+#ifndef HIPBUILD_USE_HIPRAND
+#include <hipbuild/api/curand_generator.h>
+#endif

@@ -1,14 +1,15 @@
-// The part of cuRAND's device API that hipRAND lacks.
+// cuRAND's device API. hipRAND seeds and scales otherwise, so none of this is its.
 #pragma once
 
+#include <hipbuild/api/curand_engines.h>
+
 // The bare Philox function, which projects use to draw numbers without keeping a state.
-static inline __host__ __device__ uint4 curand_Philox4x32_10(uint4 counter, uint2 key) {
-  for (int round = 0; round < 10; round++) {
-    const uint64_t first = uint64_t{0xD2511F53} * counter.x;
-    const uint64_t second = uint64_t{0xCD9E8D57} * counter.z;
-    counter = make_uint4(uint32_t(second >> 32) ^ counter.y ^ key.x, uint32_t(second),
-                         uint32_t(first >> 32) ^ counter.w ^ key.y, uint32_t(first));
-    key = make_uint2(key.x + 0x9E3779B9, key.y + 0xBB67AE85);
-  }
-  return counter;
+HIPBUILD_RANDOM uint4 curand_Philox4x32_10(uint4 counter, uint2 key) {
+  uint32_t words[] = {counter.x, counter.y, counter.z, counter.w};
+  hipbuild_philox(words, key.x, key.y);
+  return make_uint4(words[0], words[1], words[2], words[3]);
 }
+
+#ifndef HIPBUILD_USE_HIPRAND
+#include <hipbuild/api/curand_mixed.h>
+#endif
