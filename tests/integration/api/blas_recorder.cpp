@@ -25,6 +25,8 @@ hipblasStatus_t hipblasSdot(hipblasHandle_t, int n, const float* x, int, const f
 hipblasStatus_t hipblasStrsm(hipblasHandle_t, hipblasSideMode_t side, hipblasFillMode_t fill,
                              hipblasOperation_t operation, hipblasDiagType_t diagonal, int m, int n,
                              const float* alpha, const float*, int, float*, int) {
+  if (m < 0) return HIPBLAS_STATUS_NOT_SUPPORTED;
+  if (operation < HIPBLAS_OP_N) return HIPBLAS_STATUS_INVALID_ENUM;
   if (!side) return HIPBLAS_STATUS_INVALID_VALUE;
   printf("trsm right %d lower %d transposed %d unit %d %dx%d alpha %g\n",
          side == HIPBLAS_SIDE_RIGHT, fill == HIPBLAS_FILL_MODE_LOWER, operation == HIPBLAS_OP_T,
