@@ -148,6 +148,8 @@ def wrapper(name: str, prototype: str, callee: str, enums: Mapping[str, Enum]) -
     call = f"{callee}({', '.join(arguments)})"
     if status := _enum_in(result, enums):
         call = f"hipbuild_from_rocm_{status.name}({call})"
+    else:  # A port may have made CUresult a macro for another type.
+        call = f"({result}){call}"
     body = (
         [*before, f"const {result} result = {call};", *after, "return result;"]
         if after
