@@ -14,7 +14,7 @@ from typing import NamedTuple
 from hipbuild.translate.names import Row
 
 # The header of a library also defines HIPBUILD_PORTED_<table>, if ROCm's was read before it.
-_IS_PORT = "(defined(HIPBUILD_ROCM_ENUMS) ? HIPBUILD_ROCM_ENUMS : defined(USE_ROCM))"
+_IS_PORT = "(defined(HIPBUILD_ROCM_ENUMS) ? HIPBUILD_ROCM_ENUMS : (USE_ROCM + 0 || USE_HIP + 0))"
 _DEFAULT = re.compile(r" HIPBUILD_DEFAULT\(\w+\)")
 
 
