@@ -1,5 +1,6 @@
 """CUDA's numbers for the enums that ROCm numbers otherwise."""
 
+import importlib.util
 from pathlib import Path
 
 import pytest
@@ -37,3 +38,10 @@ def test_device_attributes_by_number(language, tmp_path):
 def test_a_plan_of_cufft_is_an_int(tmp_path):
     nvcc(PROGRAMS / "enums/plans.c", cwd=tmp_path)
     assert simulate(ARCH, tmp_path / "a.out") == "done\n"
+
+
+@pytest.mark.slow
+def test_torchs_headers_take_cudas_names(tmp_path):
+    torch = importlib.util.find_spec("torch") or pytest.skip("needs torch")
+    include = Path(torch.origin).with_name("include")
+    nvcc("-c", PROGRAMS / "enums/with_torch.cu", f"-I{include}", cwd=tmp_path)
