@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from hipbuild.compiler.passes import Outcome, Script
-from hipbuild.ir import arithmetic, meetings, memory, stack
+from hipbuild.ir import arithmetic, meetings, memory, stack, workarounds
 from hipbuild.ir.text import Module
 from hipbuild.nvcc.request import Request
 from hipbuild.rocm import targets
@@ -17,6 +17,12 @@ from hipbuild.toolkit.standin import Toolkit
 T = TypeVar("T")
 _Steps = Generator[list[str], Outcome, T]
 
+_BEFORE_OPTIMISING = (
+    arithmetic.clamp,
+    meetings.mark,
+    memory.align_dynamic_shared,
+    workarounds.hide_recursive_arguments,
+)
 # Options that only reading the source needs, with how many values each takes.
 _FOR_SOURCE = {
     **dict.fromkeys(("-mlink-builtin-bitcode", "-include-pch", "-dependency-file", "-MT", "-o"), 1),
@@ -57,7 +63,9 @@ def compile_source(toolkit: Toolkit, request: Request, command: list[str]) -> Sc
     first = yield [*front, "-emit-llvm", "-disable-llvm-passes", _KEEP_LOCATIONS]
     if first.status:
         return first
-    text = memory.align_dynamic_shared(meetings.mark(arithmetic.clamp(unit.read())))
+    text = unit.read()
+    for step in _BEFORE_OPTIMISING:
+        text = step(text)
     try:
         if request.relocatable:
             text = yield from unit.optimise(text)

@@ -12,10 +12,10 @@ from hipbuild.ir.hazards import Hazard
 from hipbuild.ir.sites import Does, Program, Sites
 
 _KEEPER = "hipbuild.keep"
-# The optimiser removes every function that no kernel calls.
+# The optimiser removes a function that no kernel names, and changes how one is called.
 _KEEP_ASSERTIONS = f"""
-define protected amdgpu_kernel void @{_KEEPER}(ptr %a, ptr %b, i32 %c, ptr %d) {{
-  call void @__assert_fail(ptr %a, ptr %b, i32 %c, ptr %d)
+define protected amdgpu_kernel void @{_KEEPER}(ptr %place) {{
+  store ptr @__assert_fail, ptr %place
   ret void
 }}
 """

@@ -114,6 +114,7 @@ def test_a_failed_unroll_is_said(tmp_path):
 
 
 def test_recursion_that_fits_on_nvidia_fits(tmp_path):
+    # LLVM 22 would also fold this call to 0.
     before = """__device__ __noinline__ int depth(int n, int a, int b) {
           return n ? depth(n - 1, b, a + 1) * 3 % 1001 + a : 0;
         }"""

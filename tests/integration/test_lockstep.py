@@ -10,7 +10,6 @@ from support import (
     TESTS,
     assert_all_ok,
     build,
-    instructions,
     nvcc,
     run,
     simulate,
@@ -120,14 +119,14 @@ KERNEL(own_active_lanes) {
   if (p[threadIdx.x]) f[0] = __shfl_sync(__activemask(), n, 0);
   else p[0] = __shfl_sync(__activemask(), n, 1);
 }
-KERNEL(lock) { while (atomicCAS(p, 0, 1)) {} f[0] += 1; atomicExch(p, 0); }
 """
+LOCK = "KERNEL(lock) { while (atomicCAS(p, 0, 1)) {} f[0] += 1; atomicExch(p, 0); }"
 
 
 def test_code_that_only_looks_similar_is_left_as_it_is(tmp_path):
-    nvcc("-c", write(tmp_path, {"main.cu": LOOKALIKES}) / "main.cu", cwd=tmp_path)
-    # The scheduler alone is several times as long as any of these kernels.
-    sizes = {name: len(code) for name, code in instructions(tmp_path / "main.o").items()}
-    print(sizes)
-    assert len(sizes) == 9
-    assert [name for name, size in sizes.items() if size > 100] == ["lock"], sizes
+    def needs_scheduler(source):
+        write(tmp_path, {"main.cu": source})
+        return "scheduler.hip" in nvcc("-v", "-c", "main.cu", cwd=tmp_path).stderr
+
+    assert not needs_scheduler(LOOKALIKES)
+    assert needs_scheduler(LOOKALIKES + LOCK)
