@@ -268,7 +268,8 @@ def load_with_origins(
                 origins[name] = origin
                 break
     chosen = Settings(**values)
-    return chosen.naming_hipbuild() if any(tables.values()) else chosen, origins
+    # The current folder's table has no say in the route of another project.
+    return chosen.naming_hipbuild() if tables[pyprojects[0]] else chosen, origins
 
 
 def _parse(setting: dataclasses.Field[Any], value: object, origin: str) -> Any:

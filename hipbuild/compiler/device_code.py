@@ -119,7 +119,7 @@ class _Module:
         return "".join(self._said)
 
     def read(self) -> str:
-        return self.path.read_text()
+        return self.path.read_text("latin-1")
 
     def call(self, options: Sequence[str], output: str) -> _Steps[None]:
         outcome = yield [*self._command, *options, "-o", output]
@@ -132,7 +132,7 @@ class _Module:
 
     def run(self, text: str, options: Sequence[str], output: str) -> _Steps[None]:
         source = self.path.with_suffix(".in.ll")
-        source.write_text(text)
+        source.write_text(text, "latin-1")
         yield from self.call([*options, "-x", "ir", str(source)], output)
 
     def optimise(self, text: str) -> _Steps[str]:

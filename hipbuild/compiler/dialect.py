@@ -19,6 +19,12 @@ FLAGS: tuple[str, ...] = (
     "-Wno-missing-template-arg-list-after-template-kw",  # x.template f()
     # The last two exist only in some versions.
     "-Wno-unknown-warning-option",
+    # A constant that is out of range must reach the IR, where ir/arithmetic.py clamps it. For a
+    # shift it cannot, so the error has the source repaired.
+    "-Xarch_device",
+    "-fno-strict-float-cast-overflow",
+    "-Werror=shift-count-overflow",
+    "-Werror=shift-count-negative",
     # nvcc accepts `#pragma unroll(4)`.
     "-Wno-cuda-compat",
 )

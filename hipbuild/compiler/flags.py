@@ -17,13 +17,13 @@ from hipbuild.toolkit.standin import Toolkit
 # The first row that matches decides; clang is asked about options that match none.
 _HOST_OPTIONS = [
     # Another compiler's warnings are no reason to stop.
-    ("drop", r"-Werror.*|-pedantic.*|-Wfatal-errors|-Wpedantic"),
-    # The host compiler links, and cannot read clang's bitcode or call its OpenMP library.
+    ("drop", r"-w|-W(no-)?shift-count.*|-Werror.*|-pedantic.*|-Wfatal-errors|-Wpedantic"),
+    # The host compiler links, and cannot read clang's bitcode. OpenMP has a module of its own.
     ("drop", r"-flto.*|-f(no-)?fat-lto-objects|-fuse-linker-plugin|-fopenmp.*"),
     ("drop", r"-Wl,.*|-l.*|-shared|-static.*|-rdynamic|-pie|-fPIE|-fpie|-fpic|-fuse-ld=.*|-pipe"),
     ("drop", r"-fpermissive|-fno-gnu-unique|-fabi-version=.*|-fdiagnostics-.*|-fmax-errors=.*"),
     ("host", r"-g.*|-pg|--coverage|-Ofast"),
-    ("both", r"-[OwW].*|-pthread|-fPIC|-m64|-fvisibility.*|-f(file|debug|macro)-prefix-map=.*"),
+    ("both", r"-[OW].*|-pthread|-fPIC|-m64|-fvisibility.*|-f(file|debug|macro)-prefix-map=.*"),
     ("both", r"-f(no-)?(exceptions|rtti)|-ftemplate-depth.*"),
 ]
 # Of the other -f options, device code gets those that say which C++ is accepted, and hipcc's own.
@@ -38,6 +38,7 @@ _SEPARATE_VALUE = ("-Xlinker", "--param", "-z")
 
 def for_clang(toolkit: Toolkit, request: Request, is_cuda: bool) -> list[str]:
     """Return the compiler and its options for a file with device code, less macros and paths."""
+    is_quiet = "-w" in request.host_flags
     flags = [
         toolkit.compiler.clang,
         *toolkit.compiler.flags,
@@ -45,9 +46,11 @@ def for_clang(toolkit: Toolkit, request: Request, is_cuda: bool) -> list[str]:
         f"-std={request.standard or 'c++17'}",
         "-fPIC",
         *gcc_mangling(toolkit),
+        # -w would also turn off the warnings that the dialect makes errors of.
+        *(["-Wno-everything"] if is_quiet else ()),
         *(dialect.FLAGS if is_cuda else ()),
         *("-Wno-unknown-warning-option", "-Wno-unused-command-line-argument"),
-        *_host_options(toolkit, request.host_flags),
+        *_host_options(toolkit, [f for f in request.host_flags if not is_quiet or f[:2] != "-W"]),
         # nvcc's -O is for host code. Device code is always optimised.
         *("-Xarch_device", "-O3"),
         # HIP marks every status as nodiscard, and nvcc has pragmas of its own.

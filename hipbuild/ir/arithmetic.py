@@ -11,20 +11,21 @@ import re
 from hipbuild.ir import text as ir
 
 _SHIFT = re.compile(r"^  (%\S+) = (shl|lshr|ashr) i(32|64) (\S+), ([^,\s]+)(.*)", re.MULTILINE)
+# clang makes these of casts with -fno-strict-float-cast-overflow.
 _CAST = re.compile(
-    r"^  (%\S+) = fpto([su])i (half|bfloat|float|double) (\S+) to i(8|16|32|64)\b(.*)", re.MULTILINE
+    r"^  (%\S+) = call i(8|16|32|64) @llvm\.fpto([su])i\.sat\.i\d+\.(\w+)\((\w+) (\S+)\)(.*)",
+    re.MULTILINE,
 )
-_FLOATS = {"half": "f16", "bfloat": "bf16", "float": "f32", "double": "f64"}
 
 
 def clamp(text: str) -> str:
     declarations: set[str] = set()
 
     def cast(match: re.Match[str]) -> str:
-        result, sign, source, value, size, rest = match.groups()
+        result, size, sign, suffix, source, value, rest = match.groups()
         # There is no conversion to fewer than 32 bits: nvcc keeps the low bits of that one.
         bits, step = max(int(size), 32), f"%cast.{result[1:]}"
-        function = f"i{bits} @llvm.fpto{sign}i.sat.i{bits}.{_FLOATS[source]}"
+        function = f"i{bits} @llvm.fpto{sign}i.sat.i{bits}.{suffix}"
         declarations.add(f"declare {function}({source})")
         of_nan = -(2 ** (bits - 1)) if bits == 64 or source == "double" else 0
         narrowing = "bitcast" if bits == int(size) else "trunc"
@@ -38,7 +39,9 @@ def clamp(text: str) -> str:
     changes = []
     for function in ir.definitions(text):
         if not function.is_from_rocm:
-            body = _CAST.sub(cast, function.body) if " = fpto" in function.body else function.body
+            body = (
+                _CAST.sub(cast, function.body) if "@llvm.fpto" in function.body else function.body
+            )
             changes.append((function, f"{function.head}{_SHIFT.sub(_shift, body)}\n}}"))
     return ir.declaring(ir.replaced(text, changes), *sorted(declarations))
 

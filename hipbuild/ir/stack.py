@@ -15,8 +15,8 @@ from hipbuild.ir.text import Module
 _NVIDIA_STACK = 1024
 # A return address and one register, which is the least that a call takes on NVIDIA's GPUs.
 _NVIDIA_FRAME = 16
-# A frame above this size is mostly arrays, which take as much room on either vendor's GPUs.
-_SAVED_REGISTERS = 256
+# How many times the size of NVIDIA's an AMD frame is allowed for, since it saves more registers.
+_GROWTH = 4
 
 
 def is_unbounded(module: Module) -> bool:
@@ -47,7 +47,7 @@ def needed(module: Module, frames: Mapping[str, int]) -> int:
 
 
 def _recursion(frame: int) -> int:
-    return frame * (1 + _NVIDIA_STACK // max(_NVIDIA_FRAME, frame - _SAVED_REGISTERS))
+    return frame * (1 + _NVIDIA_STACK // max(_NVIDIA_FRAME, frame // _GROWTH))
 
 
 def _below(module: Module, name: str) -> set[str]:

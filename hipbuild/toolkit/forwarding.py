@@ -48,6 +48,7 @@ _LIBCU = {
     "functional": "cuda/functional",
     "optional": "cuda/std/optional",
     "pipeline": "cuda/pipeline",
+    "semaphore": "cuda/semaphore cuda/std/semaphore",
     "target": "nv/target",
     "tuple": "cuda/std/tuple cuda/std/utility",
     "variant": "cuda/std/variant",
@@ -62,10 +63,7 @@ _SYNONYMS = {
     "thrust/system/hip/detail/nv/target.h": "nv/target",
 }
 
-_LOCK = "threads of a wave cannot wait for each other's locks; use atomics or cuda::barrier"
 _REFUSED = {
-    "cuda/semaphore": _LOCK,
-    "cuda/std/semaphore": _LOCK,
     "cuda/annotated_ptr": "its cache policies are NVIDIA's; use plain pointers",
     "cuda/ptx": "it wraps instructions of NVIDIA's compute capability 9.0 and later",
 }

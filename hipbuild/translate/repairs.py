@@ -37,6 +37,7 @@ _HOST = b"HIPBUILD_ALSO_HOST"
 _DEVICE = b"HIPBUILD_ALSO_DEVICE"
 _PREFERRED = b"HIPBUILD_PREFERRED"
 _IF_CALLED = b"HIPBUILD_IF_CALLED"
+_CLAMPED = b"HIPBUILD_CLAMPED"
 
 
 def repair(error: Remark, notes: list[Remark]) -> Iterator[Change]:
@@ -147,6 +148,13 @@ def _scope_case(place: Place, _: str, notes: list[Remark]) -> Iterator[Change]:
             yield source, Edit(label.start, label.start, b"/* %s */ } " % variable.text)
 
 
+def _clamp_shift(place: Place, message: str, notes: list[Remark]) -> Iterator[Change]:
+    """clang makes nonsense of a constant count that is too large, before the IR can be clamped."""
+    source, token = place
+    if token.text in (b"<<", b">>", b"<<=", b">>=") and source.next_text(token) != _CLAMPED:
+        yield source, Edit(token.start, token.end, b"%s %s %s" % (token.text, _CLAMPED, token.text))
+
+
 def _statement(tokens: Iterator[Token], *stops: bytes) -> Iterator[Token]:
     return itertools.takewhile(lambda token: token.text not in (b";", b"{", b"}", *stops), tokens)
 
@@ -191,4 +199,5 @@ _REPAIRS: tuple[tuple[str, Repair], ...] = (
     (r"#pragma unroll|^invalid value .* must be positive", _drop_unroll),
     (rf"{_VECTOR} (cannot be referenced with|conflicts with type alias)", _drop_struct),
     (r"^cannot jump from switch statement", _scope_case),
+    (r"^shift count (>= width of type|is negative)", _clamp_shift),
 )

@@ -12,8 +12,8 @@ from support import ARCHS, ROCM_MAJOR, TESTS, hipbuild, run, simulate, snapshot
 
 CORE = {"api-token-pasting", "cuda-arch-guards", "include-graph", "nvcc-flags", "own-cuda-names"}
 CORE |= {"warp-spin-lock", "shift-by-32", "float-to-int-cast"}
-# The simulator has no textures, and the GPU not so much shared memory.
-NOT_RUN = {"texture-linear-float", "large-shared-unchecked"}
+# The simulator has no textures.
+NOT_RUN = {"texture-linear-float", *(path.parent.name for path in TESTS.glob("*/*/must-stop"))}
 SLOW = {"rdc-static-library", "thrust-inside-kernel", "thrust-on-stream-with-cub"}
 CASES = [
     pytest.param(

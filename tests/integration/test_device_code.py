@@ -44,6 +44,13 @@ CLAMPED = {
     "1ll << 64 * one": 0,
     "-1ll >> 200 * one": -1,
     "1ll << 40 * one": 2**40,
+    "(1u << 32) - 1": 2**32 - 1,
+    "mask<32>() + mask<4>() + 1": 15,
+    "-8 >> 40": -1,
+    "1 + 2u << 33 << 1 | 4": 4,
+    "[](unsigned bits) { return bits >>= 32; }(one)": 0,
+    "(int)1e30f": 2**31 - 1,
+    "[] { const unsigned folded = -1.f; return folded; }()": 0,
     "(unsigned char)(300.f * one)": 44,
     "(unsigned char)(-3.f * one)": 0,
     "(short)(1e10f * one)": -1,
@@ -58,7 +65,9 @@ CLAMPED = {
 @pytest.mark.core
 def test_shifts_and_casts_clamp_as_in_ptx(tmp_path):
     body = "".join(f"put({expression});" for expression in CLAMPED)
-    assert dict(zip(CLAMPED, results(tmp_path, body, archs=ARCHS), strict=True)) == CLAMPED
+    before = "template <int N> __device__ unsigned mask() { return (1u << N) - 1; }"
+    got = results(tmp_path, body, "-w", archs=ARCHS, before=before)
+    assert dict(zip(CLAMPED, got, strict=True)) == CLAMPED
 
 
 def test_a_shift_of_known_range_has_no_clamp(tmp_path):
@@ -77,6 +86,15 @@ def test_host_options_stay_on_the_host(tmp_path):
 )
 def test_an_explicit_ftz_beats_fast_math(tmp_path, flags, kept):
     assert results(tmp_path, "put(__float_as_int(1e-38f * one * .01f) != 0);", *flags) == [kept]
+
+
+def test_an_atomic_sum_flushes_a_subnormal_term_only_in_global_memory(tmp_path):
+    body = """__shared__ float near;
+        float tiny = __int_as_float(5 * one), *far = (float*)&values[9];
+        near = 0, atomicAdd(&near, tiny), atomicAdd(far, tiny);
+        asm volatile("red.global.add.f32 [%0], %1;" :: "l"(far), "f"(tiny) : "memory");
+        put(__float_as_int(near)), put(__float_as_int(*far));"""
+    assert results(tmp_path, body) == [5, 0]
 
 
 def test_the_cache_mode_of_loads_takes_effect(tmp_path):

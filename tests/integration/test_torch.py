@@ -43,6 +43,28 @@ def test_torchs_helpers_and_properties_agree_with_cudas_warps(tmp_path):
     assert simulate("gfx942", program) == "8.0 32\n8.0 32 32 32\n"
 
 
+@pytest.mark.parametrize(("arch", "printed"), [("gfx942", "64 64 64"), ("gfx1100", "32 32 32")])
+def test_host_files_follow_the_route_of_the_kernels(tmp_path, arch, printed):
+    files = {
+        "config.h": """#include <c10/macros/Macros.h>
+            #ifdef USE_ROCM
+            #define WARP_SIZE 64
+            #else
+            #define WARP_SIZE 32
+            #endif""",
+        "host.cpp": '#include "config.h"\nint on_host() { return WARP_SIZE; }',
+        "main.cu": """#include <cstdio>
+            #include "config.h"
+            int on_host();
+            __global__ void k(int host) { printf("%d %d %d", host, WARP_SIZE, C10_WARP_SIZE); }
+            int main() { k<<<1, 1>>>(on_host()), cudaDeviceSynchronize(); }""",
+    }
+    program = build(
+        write(tmp_path, files) / "main.cu", tmp_path, "host.cpp", *WITH_TORCH, archs=[arch]
+    )
+    assert simulate(arch, program) == printed
+
+
 class TestUneditedPackage:
     @pytest.fixture
     def project(self, tmp_path):

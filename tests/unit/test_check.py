@@ -59,7 +59,7 @@ def sdist(path, members):
 def test_what_is_unsupported_emulated_and_needed(found):
     text = f"""\
 #include <cudnn.h>
-#include <cuda/semaphore>
+#include <cuda/annotated_ptr>
 #include <cuda_fp4.h>
 #include <cublas_v2.h>
 #include <cub/cub.cuh>

@@ -1,6 +1,7 @@
 // Threads of one wave that wait for each other.
 #include <cuda/atomic>
 #include <cuda/barrier>
+#include <cuda/semaphore>
 
 #include "../warps/check.cuh"
 
@@ -69,6 +70,15 @@ __global__ void semaphore() {
   } while (seen != assumed || seen != 0);
   add(1);
   atomicSub(&state.lock, 1);
+  expect_total(THREADS);
+}
+
+__device__ cuda::binary_semaphore<cuda::thread_scope_device> mutex(1);
+
+__global__ void library_semaphore() {
+  mutex.acquire();
+  add(1);
+  mutex.release();
   expect_total(THREADS);
 }
 
@@ -165,6 +175,7 @@ int main() {
   LAUNCH(ticket_lock);
   LAUNCH(lock_in_one_bit);
   LAUNCH(semaphore);
+  LAUNCH(library_semaphore);
   LAUNCH(calls_in_an_uneven_loop);
   LAUNCH(one_lock_for_each_warp);
   LAUNCH(chain_from_the_last_thread);

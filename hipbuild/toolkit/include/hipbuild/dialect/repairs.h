@@ -23,7 +23,44 @@ union Unconstructed {
   __device__ ~Unconstructed() {}
 };
 
+// `a << HIPBUILD_CLAMPED << b` is `a << b` as on NVIDIA, and groups with its neighbours as that
+// does. The assignments group from the right, so there it is the count that gets wrapped.
+struct Clamped {};
+
+template <class T>
+struct Shifted {
+  T value;
+
+  static constexpr unsigned bits = 8 * sizeof(T);
+  constexpr T operator<<(unsigned count) const { return count < bits ? value << count : 0; }
+  constexpr T operator>>(unsigned count) const {
+    return count < bits ? value >> count : value >> (bits - 1) >> 1;
+  }
+};
+
+struct Count {
+  unsigned value;
+};
+
+#define HIPBUILD_CLAMPED_SHIFT(shift)                                              \
+  template <class T>                                                               \
+  constexpr auto operator shift(T value, Clamped)->Shifted<decltype(+value)> {     \
+    return {value};                                                                \
+  }                                                                                \
+  constexpr Count operator shift## = (Clamped, unsigned count) { return {count}; } \
+  template <class T>                                                               \
+  HIPBUILD_INLINE T& operator shift## = (T & value, Count count) {                 \
+    return value = value shift Clamped() shift count.value;                        \
+  }
+
+HIPBUILD_CLAMPED_SHIFT(<<)
+HIPBUILD_CLAMPED_SHIFT(>>)
+
+#undef HIPBUILD_CLAMPED_SHIFT
+
 }  // namespace hipbuild
+
+#define HIPBUILD_CLAMPED ::hipbuild::Clamped()
 
 // The reference is static, so that a lambda which captures by value does not copy the object.
 #define HIPBUILD_SHARED_TYPE(name) (*__hipbuild_type_##name)

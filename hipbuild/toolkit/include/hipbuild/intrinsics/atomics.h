@@ -19,6 +19,13 @@ HIPBUILD_DEVICE_INLINE Word atomic_update(Word* address, Next next) {
   return old;
 }
 
+// NVIDIA's atomic sums in global memory take a subnormal operand for zero.
+HIPBUILD_DEVICE_INLINE float atomic_term(const float* address, float value) {
+  const bool is_shared =
+      __builtin_amdgcn_is_shared((const __attribute__((address_space(0))) void*)address);
+  return !is_shared && __builtin_fabsf(value) < __FLT_MIN__ ? __builtin_copysignf(0, value) : value;
+}
+
 }  // namespace hipbuild
 
 #define HIPBUILD_ATOMIC(name, T) \
@@ -29,7 +36,7 @@ HIPBUILD_DEVICE_INLINE Word atomic_update(Word* address, Next next) {
   HIPBUILD_ATOMIC(name, unsigned)                                                       \
   template <class T, class... Lowest>                                                   \
   HIPBUILD_DEVICE_INLINE auto name(T* address, hipbuild::Converted<T> value, Lowest...) \
-      ->decltype(__hip_##name(address, value)) {                                        \
+      -> decltype(__hip_##name(address, value)) {                                       \
     return __hip_##name(address, value);                                                \
   }
 
@@ -45,12 +52,15 @@ HIPBUILD_WIDE_ATOMIC(atomicMax)
 HIPBUILD_WIDE_ATOMIC(atomicAnd)
 HIPBUILD_WIDE_ATOMIC(atomicOr)
 HIPBUILD_WIDE_ATOMIC(atomicXor)
-HIPBUILD_ATOMIC(atomicAdd, float)
 HIPBUILD_ATOMIC(atomicExch, float)
 
 #undef HIPBUILD_WIDE_ATOMIC
 #undef HIPBUILD_INTEGER_ATOMIC
 #undef HIPBUILD_ATOMIC
+
+HIPBUILD_DEVICE_INLINE float atomicAdd(float* address, float value) {
+  return __hip_atomicAdd(address, hipbuild::atomic_term(address, value));
+}
 
 // The next group is younger than the first GPUs, so projects bring their own. Without the pack,
 // these win over a project's generic template, as NVIDIA's do.

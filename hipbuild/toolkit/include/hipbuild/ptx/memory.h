@@ -86,6 +86,7 @@ HIPBUILD_PTX T fetch_and_update(T* at, T b) {
   } else if constexpr (has<M...>(kDec)) {
     return atomic_update<reach>(at, [&](T old) { return old == 0 || old > b ? b : old - 1; });
   } else if constexpr (has<M...>(kAdd)) {
+    if constexpr (std::is_same<T, float>::value) b = atomic_term(at, b);
     return __hip_atomic_fetch_add(at, b, order, reach);
   } else if constexpr (has<M...>(kMin)) {
     return __hip_atomic_fetch_min(at, b, order, reach);
