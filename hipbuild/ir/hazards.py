@@ -7,7 +7,7 @@ neither meet a lane in the other, nor wait for it.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import permutations
+from itertools import permutations, product
 from typing import NamedTuple
 
 from hipbuild.ir import waits
@@ -136,21 +136,32 @@ def _of_meetings(sites: Sites, branch: str) -> Iterator[Hazard]:
 
 def _in_sequence(sites: Sites, branch: str, inside: list[str], width: int) -> Iterator[Hazard]:
     """Find `if (x == 0) ...; if (x == 1) ...`, written out or as a loop."""
-    flow, tested = sites.flow, _tested(sites, branch)
-    later = flow.after([flow.join(branch)], sites.barriers) if flow.join(branch) else set()
-    for other in later & sites.splitting.keys():
-        loops = [
-            loop for loop in flow.loops.values() if branch in loop and flow.join(branch) in loop
-        ]
+    flow, tested, join = sites.flow, _tested(sites, branch), sites.flow.join(branch)
+    # A mask that is computed mostly names just the lanes of its own arm.
+    inside = [
+        name for name in inside if (meeting := sites.meetings[name]) and meeting.has_fixed_mask
+    ]
+    loops = [loop for loop in flow.loops.values() if branch in loop and join in loop]
+    later = flow.after([join], sites.barriers) if join and inside else set()
+    for other in sorted(later & sites.splitting.keys(), key=flow.rank.__getitem__):
         takes_turns = other != branch or (loops and _is_turn(sites, branch, loops[-1]))
         if not takes_turns or tested.isdisjoint(_tested(sites, other)):
             continue
-        for name in inside:
-            partners = _distinct(sites, other, flow.arms(other))
-            if any(_may_meet(sites, name, partner) for partner in partners):
+        for name, partner in product(inside, _distinct(sites, other, flow.arms(other))):
+            are_alike = other != branch and _way_to(sites, branch, name) == _way_to(
+                sites, other, partner
+            )
+            if _may_meet(sites, name, partner) and not are_alike:
                 end = flow.join(branch, other, *(loops[-1] if other == branch else ()))
                 yield Hazard(branch, width, end, sites.function.blocks[name][0])
                 return
+
+
+def _way_to(sites: Sites, branch: str, block: str) -> tuple[str, list[bool]]:
+    """Return a branch's condition, and for each of its arms whether that holds a block."""
+    walls = [branch, sites.flow.join(branch)]
+    arms = [block in sites.flow.after([way], walls) for way in sites.flow.successors[branch]]
+    return sites.terminator(branch).operand(0), arms
 
 
 def _tested(sites: Sites, branch: str) -> set[str]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from hipbuild.ir import hazards, meetings, turns, waits
 from hipbuild.ir import text as ir
 from hipbuild.ir.hazards import Hazard
+from hipbuild.ir.region import Region
 from hipbuild.ir.sites import Does, Program, Sites
 
 _KEEPER = "hipbuild.keep"
@@ -54,7 +55,7 @@ def examine(text: str, wave: int) -> list[Affected]:
             found = hazards.find(sites, found_waits)
             # What a function waits for may be up to its caller.
             inline = {function.name} if (found_waits or found) and not function.is_kernel else set()
-            calls = _calls_with_sites(sites, turns.Region(sites, found).blocks) if found else set()
+            calls = _calls_with_sites(sites, Region(sites, found).blocks) if found else set()
             if found or inline:
                 is_whole = not any(_escapes(sites, hazard) for hazard in found) and not any(
                     Does.BARRIER in program.does[name] for name in calls

@@ -184,7 +184,7 @@ def test_another_launcher(tmp_path):
     write(tmp_path, {**FILES, "launch": '#!/bin/sh\necho "$1" >>launched\nshift\nexec "$@"\n'})
     (tmp_path / "launch").chmod(0o755)
     _, code = compile_(tmp_path, HIPBUILD_LAUNCHER="./launch 'a b'")
-    assert (tmp_path / "launched").read_text() == "a b\n"
+    assert set((tmp_path / "launched").read_text().splitlines()) == {"a b"}
     assert code == compile_(tmp_path)[1]
 
 

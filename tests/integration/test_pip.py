@@ -49,7 +49,7 @@ def test_install_builds_from_source_and_replaces_a_published_wheel(index, python
     run(python, "-m", "pip", "install", *index, "handwritten")
     result = run(python, "-m", "hipbuild", "pip", "install", *index, "handwritten==1.0")
     assert simulate(ARCH, python, "-c", SHOW).split() == ["42", "answer.cu"]
-    assert "answer.cu uses the warp mode cuda" in result.stderr
+    assert "answer.cu:" in result.stderr and "[library-by-name]" in result.stderr
     (module,) = tmp_path.glob("env/lib/*/site-packages/handwritten*.so")
     assert "toolkits" not in run("readelf", "-d", module).stdout
 

@@ -71,9 +71,12 @@ class multi_warp_tile {
       : meta_rank_(meta_rank), meta_size_(meta_size) {}
 
   static __device__ void sync() {
-    unsigned* counter = tile_counters() + (1024 + rank_in_block()) / Size;
-    unsigned round =
-        __hip_atomic_fetch_add(counter, 1u, __ATOMIC_ACQ_REL, __HIP_MEMORY_SCOPE_WORKGROUP) / Size;
+    // A wave lies in one tile and waits as a whole, which the compiler cannot tell by itself.
+    unsigned* counter =
+        tile_counters() + __builtin_amdgcn_readfirstlane(1024 + rank_in_block()) / Size;
+    unsigned before =
+        __hip_atomic_fetch_add(counter, 1u, __ATOMIC_ACQ_REL, __HIP_MEMORY_SCOPE_WORKGROUP);
+    unsigned round = __builtin_amdgcn_readfirstlane(before / Size);
     while (__hip_atomic_load(counter, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_WORKGROUP) / Size ==
            round) {
       __builtin_amdgcn_s_sleep(1);
