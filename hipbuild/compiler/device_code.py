@@ -150,7 +150,7 @@ class _Module:
     def finish(self, text: str, output: str) -> _Steps[None]:
         """Make an object from code whose meetings are marked."""
         text = yield from self._free_of_lockstep(text)
-        text = memory.expand_system_atomics(self.coherent(text))
+        text = workarounds.pin_free_instructions(memory.expand_system_atomics(self.coherent(text)))
         action, usage = ["-emit-obj", "-disable-llvm-passes"], self.path.with_suffix(".stack")
         if not stack.is_unbounded(module := Module(text)):
             yield from self.run(text, action, output)

@@ -68,7 +68,8 @@ def kernel(rng, index, data):
 
 
 def test_random_kernels(tmp_path):
-    rng = random.Random(int(os.environ.get("LOCKSTEP_SEED", 1)))
+    # This seed also leads to the fault in LLVM that `pin_free_instructions` avoids.
+    rng = random.Random(int(os.environ.get("LOCKSTEP_SEED", 13)))
     data = [rng.randrange(100) for _ in range(THREADS)]
     texts, expected = zip(*(kernel(rng, index, data) for index in range(10)), strict=True)
     source = f"""#include <cstdio>
