@@ -88,19 +88,21 @@ def preprocess(unit: Unit, output: str) -> list[str]:
     return [*_own_files(unit), *headers]
 
 
-def preprocessed_passes(unit: Unit) -> dict[str, bytes]:
-    """Return what each pass reads, with the macros that it defines. One that fails is left out."""
+def preprocessed_passes(unit: Unit) -> dict[str, bytes | None]:
+    """Return what each pass reads, with the macros that it defines; None for one that fails."""
+    known = len(unit.closure.files)
+    texts: dict[str, bytes | None] = {}
     with _scratch() as scratch:
         shadow = overlay.write(unit.closure, scratch) if unit.is_translated else []
         command = [*unit.command(), *shadow, "-c", "-o", str(scratch / "unused")]
-        steps = [step for step in passes.plan(command, unit.in_hip_mode, scratch) if step.name]
-        outputs = {step.name: scratch / f"{step.name}.ii" for step in steps}
-        for step in steps:
-            if passes.run(
-                unit.toolkit, [step.doing(["-E", "-dD"], outputs[step.name])], unit.request.verbose
-            ).status:
-                del outputs[step.name]
-        return {name: path.read_bytes() for name, path in outputs.items()}
+        text, listing = scratch / "text", scratch / "headers"
+        for step in (step for step in passes.plan(command, unit.in_hip_mode, scratch) if step.name):
+            step = step.doing(["-E", "-dD"], text).listing_headers(listing)
+            has_failed = passes.run(unit.toolkit, [step], unit.request.verbose).status
+            texts[step.name] = None if has_failed else text.read_bytes()
+            if not has_failed:
+                unit.closure.add_missed(_outside_cache(unit, depfile.read(listing)))
+    return texts if len(unit.closure.files) == known else preprocessed_passes(unit)
 
 
 def _run(

@@ -56,13 +56,13 @@ def choose(units: Sequence[Unit]) -> Choice:
     if not against:
         return Choice("port", "native", f"warps have the hardware's width, because {wide}")
     cause = f"{wide}, but {against}"
-    if wide.says is Says.WHOLE_WAVE and _stays_without_port(wide, ported):
+    if _stays_without_port(wide, ported):
         if asked == "cuda":
             return Choice("port", "cuda")
         raise HipBuildError(
             f"the code assumes two widths of a warp: {cause}",
             "Check both places, then set HIPBUILD_WARP to cuda (32 lanes) or native (the wave).",
-            place=f"{wide.path}:{wide.line}",
+            place="" if wide.path == survey.COMMAND_LINE else f"{wide.path}:{wide.line}",
         )
     return Choice("back", "cuda", f"the CUDA branches are built in place of those for AMD: {cause}")
 
@@ -80,5 +80,7 @@ def _per_target(unit: Unit) -> Iterator[tuple[str, int, Evidence]]:
 
 
 def _stays_without_port(sign: Evidence, units: Sequence[Unit]) -> bool:
+    if sign.says is not Says.WHOLE_WAVE:
+        return sign.path == survey.COMMAND_LINE
     having = (unit for unit in units if sign.path in unit.closure.files)
     return any(sign in found for unit in having for found in survey.evidence(unit, "back").values())

@@ -15,10 +15,7 @@ from hipbuild.translate.lexer import Source
 from hipbuild.translate.widths import Evidence, Says
 
 _MARKER = re.compile(rb'^# (\d+) "((?:[^"\\]|\\.)*)".*\n', re.MULTILINE)
-_COMMAND_LINE = "<command line>"
-# What a port writes for 64 lanes, and what CUDA code has in its place.
-_HALVED = {b"64": b"32", b"63": b"31", b"0x3f": b"0x1f", b"0x3F": b"0x1F"}
-_WIDE_NUMBER = re.compile(rb"\b(%s)(?=[uUlL]*\b)" % b"|".join(_HALVED))
+COMMAND_LINE = "<command line>"
 _SPACES = re.compile(rb"__attribute__\(\((device|global|host)\)\)")
 # What the translator has renamed, and the signs are written for.
 _RENAMED = {b"hipbuild_shfl": b"__shfl", b"hipbuild_ballot": b"__ballot"}
@@ -40,7 +37,8 @@ def may_be_wide(unit: Unit) -> bool:
     if signs - {Says.USES_WARPS.value, Says.NARROW.value}:
         return True
     given = any(re.search(r"(?i)(warp|wave|lane).*=64\b", macro) for macro in unit.request.macros)
-    return given or any(file.has_wide_number for file in closure)
+    is_doubled = unit.knows_amd and any(file.doubles_a_number for file in closure)
+    return given or is_doubled or unit.closure.has_computed_includes
 
 
 def evidence(unit: Unit, route: str = "port") -> dict[str, list[Evidence]]:
@@ -48,26 +46,30 @@ def evidence(unit: Unit, route: str = "port") -> dict[str, list[Evidence]]:
     with files.inside(unit.folder):
         name = files.digest(unit.digest(), list(unit.closure.files), route)
         if (record := unit.toolkit.cache.load("surveys", name)) is None:
-            views = _views(unit.on(route))
-            plain = _views(unit.on("back")) if may_be_wide(unit) else views
+            views, is_whole = _views(unit.on(route))
+            plain, is_plain_whole = _views(unit.on("back")) if may_be_wide(unit) else (views, True)
             record = {
                 side: [
                     (one.says.value, *one[1:]) for one in _signs(unit, side, views, plain.get(side))
                 ]
                 for side in views
             }
-            unit.toolkit.cache.save("surveys", name, record)
+            if is_whole and is_plain_whole:
+                unit.toolkit.cache.save("surveys", name, record)
     return {
         side: [Evidence(Says(says), *rest) for says, *rest in found]
         for side, found in record.items()
     }
 
 
-def _views(unit: Unit) -> dict[str, _View]:
+def _views(unit: Unit) -> tuple[dict[str, _View], bool]:
+    """Return what each pass shows, and whether the file's digest stands for all of that."""
+    known = len(unit.closure.files)
+    texts = objects.preprocessed_passes(unit)
     own = {os.path.abspath(path): path for path in unit.closure.files}
     given = {os.fsencode(re.split("[=(]", macro[2:])[0]) for macro in unit.request.macros}
     views: dict[str, _View] = {}
-    for side, text in objects.preprocessed_passes(unit).items():
+    for side, text in ((side, text) for side, text in texts.items() if text is not None):
         view = views[side] = {}
         _, *parts = _MARKER.split(text)
         for first, quoted, lines in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
@@ -75,12 +77,12 @@ def _views(unit: Unit) -> dict[str, _View]:
             if name.startswith("<command"):
                 for line in lines.splitlines():
                     if line.startswith(b"#define") and re.split(rb"[ (]", line)[1] in given:
-                        view[_Line(_COMMAND_LINE, len(view) + 1)] = line
+                        view[_Line(COMMAND_LINE, len(view) + 1)] = line
             elif path := own.get(os.path.abspath(name)):
                 for number, line in enumerate(lines.split(b"\n"), int(first)):
                     if line.strip():
                         view[_Line(path, number)] = view.get(_Line(path, number), b"") + line
-    return views
+    return views, len(views) == len(texts) and len(unit.closure.files) == known
 
 
 def _signs(
@@ -96,7 +98,7 @@ def _signs(
     on_device = next((view for name, view in views.items() if name != passes.HOST), None)
     for offset, sign in widths.find(source.code):
         place = places[source.position(offset)[0] - 1]
-        is_ported = plain is None or place.path == _COMMAND_LINE or plain.get(place) != view[place]
+        is_ported = plain is None or place.path == COMMAND_LINE or plain.get(place) != view[place]
         says = sign.says
         if says is Says.PERHAPS_WIDE and is_ported:
             says = Says.WIDE
@@ -132,7 +134,10 @@ def _reaches_host(source: Source, offset: int, view: _View, on_device: _View) ->
     name = re.search(rb"\w*(?:warp|wave)\w*", line, re.IGNORECASE)
     uses = [token.start for token in source.find([name[0]] if name else [])]
     for number, (other, text) in enumerate(lines, 1):
-        if _halved(on_device.get(other, b"")) == text != on_device[other] and text[:1] != b"#":
+        if (
+            widths.halved(on_device.get(other, b"")) == text != on_device[other]
+            and text[:1] != b"#"
+        ):
             uses.append(
                 source.offset(number + 1, 1) - 2 if number < len(lines) else len(source.code) - 2
             )
@@ -147,11 +152,7 @@ def _doubled(view: _View, plain: _View) -> Iterator[Evidence]:
     for place, line in view.items():
         if (
             plain.get(place) != line
-            and _halved(line) != line
-            and (place.path, _halved(line).strip()) in others
+            and widths.halved(line) != line
+            and (place.path, widths.halved(line).strip()) in others
         ):
             yield Evidence(Says.DOUBLED, *place, "64 where its CUDA branch has 32")
-
-
-def _halved(line: bytes) -> bytes:
-    return _WIDE_NUMBER.sub(lambda match: _HALVED[match[1]], line)

@@ -169,13 +169,16 @@ class Unit:
     def command(self, prelude: Sequence[str] | None = None) -> list[str]:
         """Return the command that reads the file, without an action or an output."""
         pre_includes = [*(self.prelude if prelude is None else prelude)]
-        if self.source.has_device_code and any(
-            b"hipbuild::ptx" in t for t in self.closure.changed().values()
-        ):
+        texts = self.closure.changed().values() if self.source.has_device_code else ()
+        of_ptx = []
+        if any(b"hipbuild::ptx" in text for text in texts):
             pre_includes.append(f"{self.toolkit.include}/hipbuild/ptx.h")
+            if not any(b"op_bar_arrive" in text for text in texts):
+                of_ptx.append("-DHIPBUILD_PTX_NO_ARRIVE")
         return [
             *self.options,
             *self.macros,
+            *of_ptx,
             *flatten(self.folders),
             *flatten(("-include", name) for name in (*pre_includes, *self.request.pre_includes)),
             *self.path_maps,

@@ -19,6 +19,7 @@ from hipbuild.compiler import routes
 from hipbuild.compiler.unit import Unit
 from hipbuild.errors import HipBuildError
 from hipbuild.nvcc.parse import parse
+from hipbuild.nvcc.request import LANGUAGES
 from hipbuild.toolkit import build_trees
 from hipbuild.toolkit.standin import Toolkit
 from hipbuild.translate import vendor
@@ -54,6 +55,8 @@ def _listed(toolkit: Toolkit, tree: Path, stamps: dict[str, list[int]]) -> list[
         compiler, *options = shlex.split(entry["command"])
         is_cuda = os.path.basename(compiler) == "nvcc"
         if not is_cuda:
+            if LANGUAGES.get(os.path.splitext(entry["file"])[1]) != "c++":
+                continue
             macros = (word[2:].partition("=")[0] for word in options if word.startswith("-D"))
             if f"{toolkit.include}" not in entry["command"] and not any(
                 map(vendor.is_switch, macros)

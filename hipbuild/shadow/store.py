@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hipbuild import files
 from hipbuild.cache import Cache
 from hipbuild.settings import Settings
+from hipbuild.translate import vendor, widths
 from hipbuild.translate.includes import Include
 from hipbuild.translate.rules import Finding
 
@@ -27,10 +27,9 @@ class Translated(NamedTuple):
     includes: list[Include]
     findings: list[Finding]
     reads_the_clock: bool
-    #: Whether its directives name a macro of AMD's or a switch for it; and if so, whether it has
-    #: a number that may be the size of a wave.
+    #: Whether its directives name a macro of AMD's or a switch for it.
     knows_amd: bool
-    has_wide_number: bool
+    doubles_a_number: bool
 
 
 class Store:
@@ -56,8 +55,6 @@ class Store:
         file = self.get(path)
         if not file.knows_amd:
             return file
-        from hipbuild.translate import vendor
-
         text = vendor.hide(file.text or Path(path).read_bytes(), with_torch)
         return file._replace(digest=f"{file.digest} hidden {with_torch}", text=text)
 
@@ -72,17 +69,14 @@ class Store:
         digest = files.digest(self._version, original)
         record = self._cache and self._cache.load("translations", digest)
         if not record:
-            from hipbuild.translate import vendor
-
             text, includes, findings = self._translator.translate(original, path)
-            knows_amd = vendor.is_mentioned(original)
             record = (
                 None if text == original else text,
                 [tuple(include) for include in includes],
                 [tuple(finding) for finding in findings],
                 b"__DATE__" in text or b"__TIME__" in text or b"__TIMESTAMP__" in text,
-                knows_amd,
-                knows_amd and bool(re.search(rb"\b(6[34]|0x3[fF])[uUlL]*\b", text)),
+                vendor.is_mentioned(original),
+                widths.doubles_a_number(text),
             )
             if self._cache:
                 self._cache.save("translations", digest, record)

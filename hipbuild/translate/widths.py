@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
+from functools import cache
 from typing import NamedTuple
 
 from hipbuild.translate.lexer import Source
@@ -54,6 +55,13 @@ _ALL_32, _ALL_64 = rb"(?:0xf{8}u?|~0u)\b", rb"(?:0xf{16}[ul]*|~0u?ll?u?)\b"
 _STEPS = rb"\s*\([^;]{1,40}=\s*\(?(?:%d|%d\s*(?:/\s*2|>>\s*1))\)?u?\s*;[^;]*;[^;]{1,200}?__shfl"
 
 
+# What a port writes for 64 lanes, and what CUDA code has in its place.
+_HALVED = {b"64": b"32", b"63": b"31", b"0x3f": b"0x1f", b"0x3F": b"0x1F"}
+_WIDE_NUMBER = re.compile(rb"\b(%s)(?=[uUlL]*\b)" % b"|".join(_HALVED))
+# A file with none of these has no sign.
+_TOPICS = b"warp wave lane threadidx __shfl _sync __ballot mask amdgcn full coalesced".split()
+
+
 def _of_size(says: Says, lanes: int) -> Iterator[Sign]:
     number, size = b"%d" % lanes, f"a warp size of {lanes}"
     arithmetic = f"arithmetic on {lanes} lanes"
@@ -73,7 +81,10 @@ _INTRINSICS = (
     b"warpreduce warpscan warp_shfl warp_ballot coalesced_threads"
 ).split()
 _SIGNS = (
-    *(Sign(Says.USES_WARPS, "a warp intrinsic", word) for word in _INTRINSICS),
+    *(
+        Sign(Says.USES_WARPS, "a warp intrinsic", word, needs=b"warp" * (b"warp" in word))
+        for word in _INTRINSICS
+    ),
     *_of_size(Says.NARROW, 32),
     Sign(Says.NARROW, "a 32-bit lane mask", b"_sync", rb"\s*\(\s*" + _ALL_32),
     Sign(
@@ -98,8 +109,9 @@ _SIGNS = (
 def find(code: bytes) -> Iterator[tuple[int, Sign]]:
     """Yield the signs in code without comments, each with its offset."""
     lowered = code.lower()
-    for sign in _SIGNS:
-        if sign.needs in lowered and (first := lowered.find(sign.word)) >= 0:
+    first_of = cache(lowered.find)
+    for sign in _SIGNS if any(first_of(word) >= 0 for word in _TOPICS) else ():
+        if first_of(sign.needs) >= 0 and (first := first_of(sign.word)) >= 0:
             for match in re.compile(sign.word + sign.rest).finditer(lowered, first):
                 yield match.start(), sign
                 if sign.says is Says.USES_WARPS:
@@ -110,6 +122,19 @@ def in_file(source: Source) -> Iterator[Finding]:
     """Report the signs of a file, in live and dead branches alike."""
     for offset, sign in find(source.code):
         yield Finding.at(source, offset, CODE, sign.cause, subject=sign.says.value)
+
+
+def halved(line: bytes) -> bytes:
+    """Return what CUDA code would have in place of a line that is written for 64 lanes."""
+    return _WIDE_NUMBER.sub(lambda match: _HALVED[match[1]], line)
+
+
+def doubles_a_number(text: bytes) -> bool:
+    """Whether a file with branches has one line both with 32 and with 64."""
+    if b"64" not in text or not re.search(rb"#[ \t]*(?:el|if)", text):
+        return False
+    lines = {line.partition(b"//")[0].strip() for line in text.splitlines()}
+    return any(b"6" in line and line != halved(line) in lines for line in lines)
 
 
 class Evidence(NamedTuple):

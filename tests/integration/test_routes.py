@@ -79,6 +79,18 @@ CASES = {
         {},
         {CDNA: "port 64"},
     ),
+    "a number that may be a width": (
+        config("#define WARP_SIZE 32\n#define GROUP 64", "#define WARP_SIZE 32\n#define GROUP 32"),
+        ["-DUSE_ROCM"],
+        {},
+        {CDNA: "cuda 32"},
+    ),
+    "a header that a macro names": (
+        '#define PORT "port.h"\n#include PORT\n',
+        ["-DUSE_ROCM"],
+        {},
+        {CDNA: "port 64"},
+    ),
     "dead branches and waveforms": (
         config("#define WARP_SIZE 32\n#if OLD\n#define WARP_SIZE 64\n#endif")
         + "#define WAVE_SIZE 64",
@@ -91,7 +103,7 @@ CASES = {
 
 @pytest.mark.parametrize(("header", "flags", "env", "printed"), CASES.values(), ids=CASES)
 def test_one_command(tmp_path, header, flags, env, printed):
-    project(tmp_path, header, narrow=NARROW)
+    write(project(tmp_path, header, narrow=NARROW), {"port.h": WIDE})
     nvcc(*SOURCES, *flags, cwd=tmp_path, archs=printed, env=env)
     assert {arch: simulate(arch, tmp_path / "a.out") for arch in printed} == printed
 
@@ -134,6 +146,11 @@ def test_when_neither_route_builds_the_setting_is_named(tmp_path):
     assert re.search(
         r"a.cu:2: error: the code assumes two widths.*\n.*HIPBUILD_WARP", failed.stderr
     )
+    write(tmp_path, {"b.cu": "int lanes = WARP_SIZE;"})
+    failed = nvcc(
+        "-c", "b.cu", "-DUSE_HIP", "-DWARP_SIZE=64", cwd=tmp_path, archs=[RDNA], check=False
+    )
+    assert re.search(r"hipbuild: error: .*<command line>.*\n.*HIPBUILD_WARP", failed.stderr)
 
 
 def test_cmake_chooses_once_and_again_after_an_edit(tmp_path):

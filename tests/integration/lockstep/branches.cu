@@ -136,6 +136,17 @@ __global__ void named_barriers(int rounds) {
   }
 }
 
+__global__ void a_count_pairs_with_none(int) {
+  __shared__ int word;
+  if (threadIdx.x < 32) {
+    word = 4;
+    asm volatile("bar.arrive 3, 128;" ::: "memory");
+  } else {
+    asm volatile("bar.sync 3;" ::: "memory");
+    CHECK(word == 4);
+  }
+}
+
 __global__ void counting_in_two_branches(int split) {
   if (threadIdx.x < 32) {
     CHECK(__syncthreads_count(threadIdx.x < split) == split + 96);
@@ -180,6 +191,7 @@ int main() {
   LAUNCH(halves_in_turn);
   LAUNCH(producer_and_consumer_loops);
   LAUNCH(named_barriers);
+  LAUNCH(a_count_pairs_with_none);
   LAUNCH(counting_in_two_branches);
   LAUNCH(data_left_by_threads_that_return);
   LAUNCH(separate_masks);

@@ -148,6 +148,17 @@ __global__ void warps_take_roles() {
   }
 }
 
+// No thread of this file only arrives, so the count may pair with the hardware's barrier.
+__global__ void whole_block_by_its_count() {
+  if (threadIdx.x < 32) {
+    asm volatile("bar.sync 0, 96;" ::: "memory");
+    CHECK(state.total == 64);
+  } else {
+    atomicAdd(&state.total, 1);
+    __syncthreads();
+  }
+}
+
 struct Counter {
   __device__ virtual void count() const {
     while (atomicCAS(&state.lock, 0, 1)) {
@@ -180,5 +191,6 @@ int main() {
   LAUNCH(one_lock_for_each_warp);
   LAUNCH(chain_from_the_last_thread);
   LAUNCH(warps_take_roles);
+  LAUNCH(whole_block_by_its_count);
   LAUNCH(lock_in_a_virtual_function);
 }

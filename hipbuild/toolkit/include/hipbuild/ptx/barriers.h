@@ -73,15 +73,28 @@ class CountingBarrier {
   unsigned long long* word_;
 };
 
-template <Modifier...>
-HIPBUILD_PTX void op_bar_sync(unsigned) {
-  ::__syncthreads();
+// A barrier without a count pairs with one that counts the whole block, so both must be of one
+// sort. That is the hardware's, unless some thread may only arrive. The driver says if none does.
+#ifdef HIPBUILD_PTX_NO_ARRIVE
+constexpr bool some_arrive = false;
+#else
+constexpr bool some_arrive = true;
+#endif
+
+HIPBUILD_PTX unsigned threads_in_whole_warps() {
+  return (blockDim.x * blockDim.y * blockDim.z + warp_size - 1) / warp_size * warp_size;
 }
 
 template <Modifier...>
 HIPBUILD_PTX void op_bar_sync(unsigned id, unsigned threads) {
+  if (!some_arrive && threads == threads_in_whole_warps()) return ::__syncthreads();
   CountingBarrier barrier(id);
   barrier.wait(barrier.arrive(threads));
+}
+
+template <Modifier...>
+HIPBUILD_PTX void op_bar_sync(unsigned id) {
+  id == 0 || !some_arrive ? ::__syncthreads() : op_bar_sync(id, threads_in_whole_warps());
 }
 
 template <Modifier...>
