@@ -299,7 +299,7 @@ def _on_route(
     if not route and settings.route == "cuda":
         route = "back" if switches or with_torch else "cuda"
     elif not route:
-        is_asked = settings.route == "port" or settings.warp == "native"
+        is_asked = settings.route == "port" or settings.warp == "native" or request.names_hipbuild
         route = "port" if is_asked or switches or with_torch or has_hip else "cuda"
     if route == "port" or source.language == "hip" or request.no_toolkit:
         return request._replace(route=route)

@@ -146,7 +146,7 @@ class Loader:
 
     def _build(self, recipe: Recipe, is_standalone: bool, verbose: bool, stack: ExitStack) -> Path:
         """`stack` keeps the product from being evicted until the caller has loaded it."""
-        chosen = settings.load().naming_hipbuild()
+        chosen = settings.load()
         tools: graph.Tools = PlainTools()
         if recipe.needs_gpu:
             build = stack.enter_context(building(self._for_gpu(chosen)))

@@ -59,6 +59,7 @@ class Request(NamedTuple):
     # Empty until they are chosen. The route `back` is CUDA's, taken by a project that has a port.
     route: str = ""
     warp: str = ""
+    names_hipbuild: bool = False
     no_toolkit: bool = False
     any_host_compiler: bool = False
 

@@ -41,7 +41,7 @@ class RocmTools:
 
     def coordinate(self, edges: list[Edge]) -> list[Edge]:
         """Give all the files one route, and tie each object to the content of its inputs."""
-        requests = [parse(edge.command[1:]) for edge in edges]
+        requests = [parse(edge.command[1:])._replace(names_hipbuild=True) for edge in edges]
         units = routes.settle([Unit(self._toolkit, r, r.sources[0], self._store) for r in requests])
         coordinated = []
         for edge, unit in zip(edges, units, strict=True):

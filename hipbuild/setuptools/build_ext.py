@@ -88,7 +88,7 @@ class BuildExtension(build_ext):
         return isinstance(extension, CppExtension) or needs_gpu(extension)
 
     def _load_settings(self) -> settings.Settings:
-        return settings.load(self._settings).naming_hipbuild()
+        return settings.load(self._settings)
 
     def _describe(self, extension: Extension) -> recipe.Recipe:
         return recipe.describe(self, extension)

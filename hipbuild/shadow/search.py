@@ -87,9 +87,9 @@ class SearchPath:
 
 
 def is_foreign(folder: str) -> bool:
-    """Whether a folder holds Python's headers or PyTorch's, which are made for ROCm as they are."""
+    """Whether a folder holds Python's headers, PyTorch's or a stand-in's, which need no change."""
     root = os.path.normpath(folder).removesuffix("/torch/csrc/api/include")
-    marks = ("ATen/ATen.h", "hipbuild/torch/names.h", "pyport.h")
+    marks = ("ATen/ATen.h", "hipbuild/torch/names.h", "hipbuild/prelude.h", "pyport.h")
     return any(os.path.isfile(os.path.join(root, name)) for name in marks)
 
 
