@@ -96,15 +96,22 @@ def device_code(path):
 
 
 def instructions(path):
-    """Return the instructions of each kernel in a binary that has one target."""
+    """Return the instructions of each function in a binary that has one target."""
     ((_, image),) = codeobjects.images(Path(path).read_bytes())
     Path(f"{path}.code").write_bytes(image)
     resources = run("hipcc", f"--offload-arch={ARCH}", "-print-resource-dir").stdout.strip()
     objdump = Path(resources).parents[2] / "bin" / "llvm-objdump"
     listing = run(objdump, "-d", "--no-show-raw-insn", f"{path}.code").stdout
-    # Padding follows a kernel's last instruction.
-    kernels = re.findall(r"^\w+ <(\w+)>:\n((?:.+\n)*.*s_endpgm)", listing, re.M)
-    return {name: re.findall(r"^\s+([a-z][^/\n]*)", code, re.M) for name, code in kernels}
+    functions = re.findall(r"^\w+ <(\w+)>:\n((?:.+\n)*)", listing, re.M)
+    return {
+        name: _unpadded(re.findall(r"^\s+([a-z][^/\n]*)", code, re.M)) for name, code in functions
+    }
+
+
+def _unpadded(lines):
+    while lines[-1].startswith(("s_nop", "s_code_end")):
+        lines.pop()
+    return lines
 
 
 def assert_all_ok(program, archs):

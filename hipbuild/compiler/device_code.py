@@ -23,6 +23,11 @@ _BEFORE_OPTIMISING = (
     memory.align_dynamic_shared,
     workarounds.hide_recursive_arguments,
 )
+_AFTER_OPTIMISING = (
+    arithmetic.use_hardware_clamps,
+    memory.expand_system_atomics,
+    workarounds.pin_free_instructions,
+)
 # Options that only reading the source needs, with how many values each takes.
 _FOR_SOURCE = {
     **dict.fromkeys(("-mlink-builtin-bitcode", "-include-pch", "-dependency-file", "-MT", "-o"), 1),
@@ -149,8 +154,9 @@ class _Module:
 
     def finish(self, text: str, output: str) -> _Steps[None]:
         """Make an object from code whose meetings are marked."""
-        text = yield from self._free_of_lockstep(text)
-        text = workarounds.pin_free_instructions(memory.expand_system_atomics(self.coherent(text)))
+        text = self.coherent((yield from self._free_of_lockstep(text)))
+        for step in _AFTER_OPTIMISING:
+            text = step(text)
         action, usage = ["-emit-obj", "-disable-llvm-passes"], self.path.with_suffix(".stack")
         if not stack.is_unbounded(module := Module(text)):
             yield from self.run(text, action, output)

@@ -15,6 +15,7 @@ from hipbuild import files
 from hipbuild.compiler import flags, host_clang, openmp, portable, pytorch
 from hipbuild.nvcc import capability
 from hipbuild.nvcc.request import Request, SourceFile
+from hipbuild.nvcc.route import asked, without_switches
 from hipbuild.rocm import targets
 from hipbuild.settings import Settings
 from hipbuild.shadow import search
@@ -22,7 +23,7 @@ from hipbuild.shadow.closure import Closure
 from hipbuild.shadow.search import Folder, SearchPath
 from hipbuild.shadow.store import Store
 from hipbuild.toolkit.standin import Toolkit
-from hipbuild.translate import vendor, widths
+from hipbuild.translate import widths
 
 # ROCm's forms of these can be read only in HIP mode, even by a file with no device code.
 _NEED_HIP_MODE = (b"thrust/", b"cub/")
@@ -40,7 +41,9 @@ class Unit:
         #: Until it is, the route is the one that the file asks for, and warps have 32 lanes.
         self.is_settled = bool(request.route)
         with_torch = bool(pytorch.include_folder(request))
-        request = _on_route(toolkit.settings, request, source, with_torch)
+        request = request._replace(route=asked(request, toolkit.settings, with_torch))
+        if request.route != "port" and source.language != "hip" and not request.no_toolkit:
+            request = without_switches(request)
         self.request = request = pytorch.adapt(toolkit, request, source)
         #: Pairs of an option, such as -I, and a folder.
         self.folders = self._folders()
@@ -283,28 +286,6 @@ class Unit:
         system_paths = {os.path.realpath(folder.path) for folder in system}
         plain = [f for f in of("-I", "CPATH") if os.path.realpath(f.path) not in system_paths]
         return SearchPath(of("-iquote"), plain + system)
-
-
-def _on_route(
-    settings: Settings, request: Request, source: SourceFile, with_torch: bool
-) -> Request:
-    """Give a request the route that it asks for, and off the port's, none of its switches."""
-    values = {m[2:].partition("=")[0]: m[1] == "D" and m.partition("=")[2] for m in request.macros}
-    off = (False, "0", "OFF", "false")
-    switches = {
-        name for name, value in values.items() if vendor.is_switch(name) and value not in off
-    }
-    has_hip = any(other.language == "hip" for other in request.sources)
-    route = request.route
-    if not route and settings.route == "cuda":
-        route = "back" if switches or with_torch else "cuda"
-    elif not route:
-        is_asked = settings.route == "port" or settings.warp == "native" or request.names_hipbuild
-        route = "port" if is_asked or switches or with_torch or has_hip else "cuda"
-    if route == "port" or source.language == "hip" or request.no_toolkit:
-        return request._replace(route=route)
-    kept = tuple(macro for macro in request.macros if macro[2:].partition("=")[0] not in switches)
-    return request._replace(route=route, macros=kept)
 
 
 def flatten(pairs: Iterable[tuple[str, str]]) -> list[str]:

@@ -35,7 +35,9 @@ def main(toolkit: Toolkit, command: Sequence[str]) -> int:
         request = parse(arguments)
         unit = Unit(toolkit, request, request.sources[0])
         # The driver also takes a port's files, which must follow its route when that changes.
-        if unit.in_hip_mode or (unit.request.route != "cuda" and unit.knows_amd):
+        if unit.in_hip_mode or (
+            unit.request.route != "cuda" and (unit.knows_amd or unit.uses_warps)
+        ):
             return nvcc.main(toolkit, arguments)
         added.append(f"-DHIPBUILD_PORT={int(unit.request.route == 'port')}")
     return os.execvp(command[0], [*command, *added])

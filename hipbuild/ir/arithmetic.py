@@ -16,6 +16,10 @@ _CAST = re.compile(
     r"^  (%\S+) = call i(8|16|32|64) @llvm\.fpto([su])i\.sat\.i\d+\.(\w+)\((\w+) (\S+)\)(.*)",
     re.MULTILINE,
 )
+_WORD_CAST = re.compile(
+    r"^  (%\S+) = .*call .*@llvm\.fpto([su])i\.sat\.i32\.f(?:32|64)\((\w+) .*?(%[^ )]+)\).*",
+    re.MULTILINE,
+)
 
 
 def clamp(text: str) -> str:
@@ -27,14 +31,16 @@ def clamp(text: str) -> str:
         bits, step = max(int(size), 32), f"%cast.{result[1:]}"
         function = f"i{bits} @llvm.fpto{sign}i.sat.i{bits}.{suffix}"
         declarations.add(f"declare {function}({source})")
-        of_nan = -(2 ** (bits - 1)) if bits == 64 or source == "double" else 0
+        lines = [f"{step} = call {function}({source} {value}){rest}"]
+        # NaN gives 0, unless either type has 64 bits.
+        if bits == 64 or source == "double":
+            lines.append(f"{step}.nan = fcmp uno {source} {value}, {value}")
+            least = f"i{bits} {-(2 ** (bits - 1))}"
+            lines.append(f"{step}.ptx = select i1 {step}.nan, {least}, i{bits} {step}")
+            step += ".ptx"
         narrowing = "bitcast" if bits == int(size) else "trunc"
-        return (
-            f"  {step}.0 = call {function}({source} {value}){rest}\n"
-            f"  {step}.1 = fcmp uno {source} {value}, {value}\n"
-            f"  {step}.2 = select i1 {step}.1, i{bits} {of_nan}, i{bits} {step}.0\n"
-            f"  {result} = {narrowing} i{bits} {step}.2 to i{size}"
-        )
+        lines.append(f"{result} = {narrowing} i{bits} {step} to i{size}")
+        return "\n".join(f"  {line}" for line in lines)
 
     changes = []
     for function in ir.definitions(text):
@@ -44,6 +50,17 @@ def clamp(text: str) -> str:
             )
             changes.append((function, f"{function.head}{_SHIFT.sub(_shift, body)}\n}}"))
     return ir.declaring(ir.replaced(text, changes), *sorted(declarations))
+
+
+def use_hardware_clamps(text: str) -> str:
+    """Convert to 32 bits with the one instruction, which saturates, once the optimiser is done."""
+    return _WORD_CAST.sub(
+        lambda match: (
+            f"  %word.{match.start()} = fpto{match[2]}i {match[3]} {match[4]} to i32\n"
+            f"  {match[1]} = freeze i32 %word.{match.start()}"
+        ),
+        text,
+    )
 
 
 def _shift(match: re.Match[str]) -> str:

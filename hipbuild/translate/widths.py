@@ -78,7 +78,7 @@ def _of_size(says: Says, lanes: int) -> Iterator[Sign]:
 
 _INTRINSICS = (
     b"warpsize __shfl __ballot __activemask __lane __any_sync __all_sync __match_ __reduce_ "
-    b"warpreduce warpscan warp_shfl warp_ballot coalesced_threads"
+    b"warpreduce warpscan warp_shfl warp_ballot c10_warp_size coalesced_threads"
 ).split()
 _SIGNS = (
     *(

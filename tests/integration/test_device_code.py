@@ -70,9 +70,34 @@ def test_shifts_and_casts_clamp_as_in_ptx(tmp_path):
     assert dict(zip(CLAMPED, got, strict=True)) == CLAMPED
 
 
-def test_a_shift_of_known_range_has_no_clamp(tmp_path):
-    lines = code(tmp_path, "p[threadIdx.x] = n << (threadIdx.x & 31);")
-    assert not [line for line in lines if "cmp" in line]
+# Each kernel, and the most instructions that it may have beyond the same as plain HIP.
+COSTS = {
+    "shift": ("i[t] = i[t] << i[t + 1];", 3),
+    "known_shift": ("i[t] = i[t] << (t & 31);", 0),
+    "cast_32": ("i[t] = f[t];", 0),
+    "cast_64": ("((long long*)i)[t] = f[t];", 20),
+    "atomic_add": ("f[t + 1] = atomicAdd(f + i[t], f[t]);", 5),
+    "counting_barrier": ("i[t] = __syncthreads_count(i[t]);", 0),
+    "two_shuffles": ("if (i[t]) f[t] = SHUFFLE(f[t], 1); else i[t] = SHUFFLE(i[t + 1], 2);", 256),
+    "spin_lock": ("while (atomicCAS(i, 0, 1)) {} f[0] += t; atomicExch(i, 0);", 90),
+}
+
+
+@pytest.mark.parametrize("arch", ARCHS)
+def test_what_nvidias_answers_cost(tmp_path, arch):
+    kernels = "".join(
+        f'\nextern "C" __global__ void {name}(int* i, float* f) {{ int t = threadIdx.x; {body} }}'
+        for name, (body, _) in COSTS.items()
+    )
+    files = {
+        "cuda.cu": "#define SHUFFLE(x, lane) __shfl_sync(~0u, x, lane)" + kernels,
+        "hip.hip": "#define SHUFFLE(x, lane) __shfl(x, lane, 32)" + kernels,
+    }
+    nvcc("-c", *files, "-include", "hip/hip_runtime.h", cwd=write(tmp_path, files), archs=[arch])
+    ours, theirs = (instructions(tmp_path / name) for name in ("cuda.o", "hip.o"))
+    extra = {name: len(ours[name]) - len(theirs[name]) for name in COSTS}
+    print(extra)
+    assert [name for name, (_, most) in COSTS.items() if extra[name] > most] == [], extra
 
 
 def test_host_options_stay_on_the_host(tmp_path):
