@@ -40,8 +40,10 @@ _ONLY_MERGE = (
     *("-save-temps", "--lto-O0", "--lto-partitions=1", "-plugin-opt=emit-llvm"),
     "--undefined=__assert_fail",
 )
+_AMDGPU = ("-triple", "amdgcn-amd-amdhsa")
+_ALONE = ("-cc1", *_AMDGPU, "-fcuda-is-device", "-O1", "-emit-llvm", "-x", "hip")
 _LINKED_CODE = (
-    *("-triple", "amdgcn-amd-amdhsa", "-mrelocation-model", "pic", "-pic-level", "2"),
+    *(*_AMDGPU, "-mrelocation-model", "pic", "-pic-level", "2"),
     *("-O3", "-vectorize-loops", "-vectorize-slp"),
 )
 _FROM_LINKER = {"mcpu=": "-target-cpu", "-mattr=": "-target-feature", "": "-mllvm"}
@@ -178,17 +180,7 @@ class _Module:
         if not (names or affected):
             return meetings.lower(text, self._wave)
         scheduler = self._toolkit.include / "hipbuild" / "warp" / "scheduler.hip"
-        target = [self._command[0], "-cc1", "-triple", "amdgcn-amd-amdhsa", "-fcuda-is-device"]
-        built = yield [
-            *target,
-            "-O1",
-            "-emit-llvm",
-            "-x",
-            "hip",
-            str(scheduler),
-            "-o",
-            str(self.path),
-        ]
+        built = yield [self._command[0], *_ALONE, str(scheduler), "-o", str(self.path)]
         if built.status:
             raise _Failed(built)
         text = lockstep.resolve(text, affected, self.read(), self._wave)

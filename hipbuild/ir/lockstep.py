@@ -12,6 +12,8 @@ from hipbuild.ir.hazards import Hazard
 from hipbuild.ir.region import Region
 from hipbuild.ir.sites import Does, Program, Sites
 
+_MAY_WAIT = re.compile(r"s\.barrier\(|atomic|cmpxchg|volatile|fence ")
+_BRANCH = re.compile(r"\n  (br i1|switch) ")
 _KEEPER = "hipbuild.keep"
 # The optimiser removes a function that no kernel names, and changes how one is called.
 _KEEP_ASSERTIONS = f"""
@@ -37,32 +39,31 @@ class Affected(NamedTuple):
 
 def examine(text: str, wave: int) -> list[Affected]:
     """Find the hazards in optimised code."""
-    if not (
-        meetings.is_marked(text) or re.search(r"s\.barrier\(|atomic|cmpxchg|volatile|fence ", text)
-    ):
+    if not (meetings.is_marked(text) or _MAY_WAIT.search(text)):
         return []
     program = Program(ir.Module(text), wave)
-    affected = []
-    for function in program.module.functions.values():
-        may_wait = program.does[function.name] - {Does.COLLECTIVE} or "\n  fence " in function.body
-        if (
-            may_wait
-            and not function.is_from_rocm
-            and re.search(r"\n  (br i1|switch) ", function.body)
-        ):
-            sites = Sites(program, function)
-            found_waits = list(waits.find(sites))
-            found = hazards.find(sites, found_waits)
-            # What a function waits for may be up to its caller.
-            inline = {function.name} if (found_waits or found) and not function.is_kernel else set()
-            calls = _calls_with_sites(sites, Region(sites, found).blocks) if found else set()
-            if found or inline:
-                is_whole = not any(_escapes(sites, hazard) for hazard in found) and not any(
-                    Does.BARRIER in program.does[name] for name in calls
-                )
-                inline |= {name for name in program.called(calls) if program.does[name]}
-                affected.append(Affected(sites, found, inline, is_whole))
-    return affected
+    suspects = (
+        function
+        for function in program.module.functions.values()
+        if not function.is_from_rocm and _BRANCH.search(function.body)
+        if program.does[function.name] - {Does.COLLECTIVE} or "\n  fence " in function.body
+    )
+    return list(filter(None, (_examine(Sites(program, function)) for function in suspects)))
+
+
+def _examine(sites: Sites) -> Affected | None:
+    program, function = sites.program, sites.function.definition
+    found_waits = list(waits.find(sites))
+    found = hazards.find(sites, found_waits)
+    # What a function waits for may be up to its caller.
+    inline = {function.name} if (found_waits or found) and not function.is_kernel else set()
+    if not found:
+        return Affected(sites, found, inline, True) if inline else None
+    calls = _calls_with_sites(sites, Region(sites, found).blocks)
+    inline |= {name for name in program.called(calls) if program.does[name]}
+    calls_barrier = any(Does.BARRIER in program.does[name] for name in calls)
+    escapes = calls_barrier or any(_escapes(sites, hazard) for hazard in found)
+    return Affected(sites, found, inline, not escapes)
 
 
 def _calls_with_sites(sites: Sites, blocks: Iterable[str]) -> set[str]:

@@ -53,8 +53,6 @@ _MODULO = {
 _DIVIDED = {32: rb"(?:/\s*\(?32|>>\s*5)u?\b", 64: rb"(?:/\s*\(?64|>>\s*6)u?\b"}
 _ALL_32, _ALL_64 = rb"(?:0xf{8}u?|~0u)\b", rb"(?:0xf{16}[ul]*|~0u?ll?u?)\b"
 _STEPS = rb"\s*\([^;]{1,40}=\s*\(?(?:%d|%d\s*(?:/\s*2|>>\s*1))\)?u?\s*;[^;]*;[^;]{1,200}?__shfl"
-
-
 # What a port writes for 64 lanes, and what CUDA code has in its place.
 _HALVED = {b"64": b"32", b"63": b"31", b"0x3f": b"0x1f", b"0x3F": b"0x1F"}
 _WIDE_NUMBER = re.compile(rb"\b(%s)(?=[uUlL]*\b)" % b"|".join(_HALVED))
@@ -81,10 +79,7 @@ _INTRINSICS = (
     b"warpreduce warpscan warp_shfl warp_ballot c10_warp_size coalesced_threads"
 ).split()
 _SIGNS = (
-    *(
-        Sign(Says.USES_WARPS, "a warp intrinsic", word, needs=b"warp" * (b"warp" in word))
-        for word in _INTRINSICS
-    ),
+    *(Sign(Says.USES_WARPS, "a warp intrinsic", word) for word in _INTRINSICS),
     *_of_size(Says.NARROW, 32),
     Sign(Says.NARROW, "a 32-bit lane mask", b"_sync", rb"\s*\(\s*" + _ALL_32),
     Sign(
