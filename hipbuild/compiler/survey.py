@@ -96,7 +96,7 @@ def _signs(
         text = text.replace(new, old)
     source = Source(text)
     on_device = next((view for name, view in views.items() if name != passes.HOST), None)
-    for offset, sign in widths.find(source.code):
+    for offset, sign in widths.find(source):
         place = places[source.position(offset)[0] - 1]
         is_ported = plain is None or place.path == COMMAND_LINE or plain.get(place) != view[place]
         says = sign.says

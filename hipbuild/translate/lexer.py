@@ -86,16 +86,21 @@ class Source:
 
     def find(self, names: Container[bytes]) -> Iterator[Token]:
         """Yield, in order, each identifier in the code that is one of `names`."""
-        spaced = b" %s " % self.code.translate(_WORDS_ONLY)
+        spaced, words = self._spaced_words
         end = 0
-        for name in filter(names.__contains__, spaced.split()):
+        for name in filter(names.__contains__, words):
             start = spaced.index(b" %s " % name, end)
             end = start + len(name) + 1
             yield Token("name", name, start, end - 1)
 
     def words(self) -> set[bytes]:
         """Return the identifiers and numbers in the code."""
-        return set(self.code.translate(_WORDS_ONLY).split())
+        return set(self._spaced_words[1])
+
+    @cached_property
+    def _spaced_words(self) -> tuple[bytes, list[bytes]]:
+        spaced = b" %s " % self.code.translate(_WORDS_ONLY)
+        return spaced, spaced.split()
 
     def after(self, offset: int, stop: int | None = None) -> Iterator[Token]:
         """Yield the tokens from `offset` onwards, across lines and directives."""

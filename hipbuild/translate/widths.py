@@ -8,7 +8,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
-from functools import cache
 from typing import NamedTuple
 
 from hipbuild.translate.lexer import Source
@@ -57,7 +56,10 @@ _STEPS = rb"\s*\([^;]{1,40}=\s*\(?(?:%d|%d\s*(?:/\s*2|>>\s*1))\)?u?\s*;[^;]*;[^;
 _HALVED = {b"64": b"32", b"63": b"31", b"0x3f": b"0x1f", b"0x3F": b"0x1F"}
 _WIDE_NUMBER = re.compile(rb"\b(%s)(?=[uUlL]*\b)" % b"|".join(_HALVED))
 # A file with none of these has no sign.
-_TOPICS = b"warp wave lane threadidx __shfl _sync __ballot mask amdgcn full coalesced".split()
+_TOPICS = (
+    *b"warp wave lane threadidx __shfl _sync __ballot".split(),
+    *b"amdgcn full_mask fullmask activemask coalesced".split(),
+)
 
 
 def _of_size(says: Says, lanes: int) -> Iterator[Sign]:
@@ -101,13 +103,16 @@ _SIGNS = (
 )
 
 
-def find(code: bytes) -> Iterator[tuple[int, Sign]]:
-    """Yield the signs in code without comments, each with its offset."""
-    lowered = code.lower()
-    first_of = cache(lowered.find)
-    for sign in _SIGNS if any(first_of(word) >= 0 for word in _TOPICS) else ():
-        if first_of(sign.needs) >= 0 and (first := first_of(sign.word)) >= 0:
-            for match in re.compile(sign.word + sign.rest).finditer(lowered, first):
+def find(source: Source) -> Iterator[tuple[int, Sign]]:
+    """Yield the signs in a file, each with its offset."""
+    # The distinct words are far quicker to search than the code.
+    words = b" ".join(source.words()).lower()
+    if not any(topic in words for topic in _TOPICS):
+        return
+    lowered = source.code.lower()
+    for sign in _SIGNS:
+        if sign.word in words and sign.needs in words:
+            for match in re.compile(sign.word + sign.rest).finditer(lowered):
                 yield match.start(), sign
                 if sign.says is Says.USES_WARPS:
                     break
@@ -115,7 +120,7 @@ def find(code: bytes) -> Iterator[tuple[int, Sign]]:
 
 def in_file(source: Source) -> Iterator[Finding]:
     """Report the signs of a file, in live and dead branches alike."""
-    for offset, sign in find(source.code):
+    for offset, sign in find(source):
         yield Finding.at(source, offset, CODE, sign.cause, subject=sign.says.value)
 
 

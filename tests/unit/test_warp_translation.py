@@ -3,6 +3,7 @@ import pytest
 from hipbuild.settings import Settings
 from hipbuild.translate import vendor, widths
 from hipbuild.translate.engine import Translator
+from hipbuild.translate.lexer import Source
 from hipbuild.translate.widths import Says
 
 TRANSLATOR = Translator.for_build(Settings())
@@ -54,7 +55,7 @@ def test_names_of_other_things_are_kept(text):
     ],
 )
 def test_signs_of_a_width(text, says):
-    assert {sign.says for _, sign in widths.find(text.encode())} == says
+    assert {sign.says for _, sign in widths.find(Source(text.encode()))} == says
 
 
 @pytest.mark.parametrize(
