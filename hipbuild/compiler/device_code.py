@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Generator, Sequence
 from pathlib import Path
@@ -102,7 +103,9 @@ def link(toolkit: Toolkit, request: Request, command: list[str]) -> Script:
             compiler += (part for value in values for part in (_FROM_LINKER[match[1]], value))
     unit, code = _Module(toolkit, request, compiler, output), f"{output}.code"
     try:
-        reading = ["-emit-llvm", "-disable-llvm-passes", "-x", "ir", f"{output}.0.2.internalize.bc"]
+        # Older linkers stop at that point, and make it their output.
+        bitcode = next(filter(os.path.exists, [f"{output}.0.2.internalize.bc", output]))
+        reading = ["-emit-llvm", "-disable-llvm-passes", "-x", "ir", bitcode]
         yield from unit.call(reading, str(unit.path))
         yield from unit.finish(unit.read(), code)
     except _Failed as failure:
