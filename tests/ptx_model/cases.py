@@ -220,6 +220,9 @@ class _Statement:
         if "cas" in i:
             given = [warps.atomic(i, old[0], *given)]
         elif i.opcode != "st":
+            # The manual: a sum of floats in global memory flushes a subnormal operand.
+            if i.types[0] == "f32" and "add" in i and "shared" not in i:
+                given = [b if b & 0x7F800000 else b & 0x80000000 for b in given]
             given = [warps.atomic(i, a, b) for a, b in zip(old, given, strict=False)]
         return old[: len(self.outputs)] + given + old[len(given) :]
 
