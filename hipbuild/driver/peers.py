@@ -32,7 +32,7 @@ def settle(units: Sequence[Unit], output: str) -> tuple[list[Unit], list[str]]:
     """Return the files with their route, and the file that changes when that does, if any."""
     is_open = any(unit.request.route == "port" and not unit.is_settled for unit in units)
     tree = build_trees.enclosing() if is_open and "CMakeFiles/" in output else None
-    if not tree or "CMakeFiles/cmTC_" in output or not (tree / _COMMANDS).is_file():
+    if not tree or build_trees.TRY_COMPILE in output or not (tree / _COMMANDS).is_file():
         return routes.settle(units), []
     toolkit = units[0].toolkit
     own = {os.path.abspath(path) for unit in units for path in unit.closure.files}

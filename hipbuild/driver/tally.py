@@ -12,16 +12,16 @@ from contextlib import contextmanager
 
 from hipbuild import files, journal
 from hipbuild.errors import say
+from hipbuild.toolkit.build_trees import TRY_COMPILE
 from hipbuild.toolkit.standin import Toolkit
 
 _TALLY = "tally"
-_TRY_COMPILE = "CMakeFiles/cmTC_"
 
 
 @contextmanager
 def counting(toolkit: Toolkit, output: str) -> Iterator[None]:
     """Note what the block compiles, if the toolkit is in a build tree and nothing else will."""
-    if not toolkit.is_fixed or _TRY_COMPILE in output:
+    if not toolkit.is_fixed or TRY_COMPILE in output:
         yield
         return
     with toolkit.cache.in_use(), journal.opened() as log:

@@ -14,6 +14,8 @@ from pathlib import Path
 from hipbuild import files
 from hipbuild.toolkit.standin import CURRENT, Toolkit
 
+#: Part of the name of every object that CMake compiles only to try something.
+TRY_COMPILE = "CMakeFiles/cmTC_"
 _CACHE = "CMakeCache.txt"
 _MARK = "CMakeFiles/hipbuild-toolkit"
 # Where setuptools, scikit-build and most scripts keep their trees inside a project.
