@@ -13,13 +13,13 @@ from hipbuild.nvcc.parse import parse
 from hipbuild.settings import Settings
 from hipbuild.translate.engine import Translator
 
-# Does all that a build does before ninja starts, and prints the peak memory of that.
+# Does all that a build does before a compiler starts, and prints the peak memory of that.
 SETUP = """
 import glob, resource
 from setuptools import setup
 from hipbuild import BuildExtension, CUDAExtension
-from hipbuild.setuptools import ninja
-ninja.process = type("Idle", (), {"call": lambda *arguments, **options: None})
+from hipbuild.build.runner import Runner
+Runner.each = lambda *arguments: None
 module = CUDAExtension("m", glob.glob("*.cu"), include_dirs=["."])
 setup(name="m", ext_modules=[module], cmdclass={"build_ext": BuildExtension})
 print("peak", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)

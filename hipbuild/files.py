@@ -30,7 +30,15 @@ def stamp(path: str | Path) -> list[int]:
         status = os.stat(path)
     except OSError:
         return []
-    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
+
+
+def content_digest(path: str | Path) -> str:
+    state = hashlib.sha256()
+    with open(path, "rb", buffering=0) as file:
+        while block := file.read(1 << 18):
+            state.update(block)
+    return state.hexdigest()[:32]
 
 
 @contextmanager

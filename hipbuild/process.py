@@ -12,6 +12,7 @@ from typing import Any
 from hipbuild.errors import HipBuildError, ToolFailed
 
 Command = Sequence[str | os.PathLike[str]]
+CAPTURED = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
 
 # What one compiler needs for a file that includes PyTorch's headers.
 _MEMORY_PER_JOB = 2.5 * 1024**3
@@ -49,8 +50,7 @@ def call(command: Command, **options: Any) -> None:
 
 def capture(command: Command, **options: Any) -> tuple[int, str]:
     """Run a program, and return its status and all that it printed."""
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with start(command, **(pipes | options)) as child:
+    with start(command, **(CAPTURED | options)) as child:
         output = child.communicate()[0]
     return child.returncode, os.fsdecode(output)
 

@@ -8,16 +8,16 @@ from __future__ import annotations
 
 import os
 import re
-import tempfile
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from hipbuild import files, process
-from hipbuild.compiler import device_code, flags, passes
+from hipbuild.compiler import flags, passes
 from hipbuild.compiler.archives import Object, read_objects
 from hipbuild.errors import HipBuildError
 from hipbuild.nvcc.request import Request
+from hipbuild.record.facts import Present, Record
 from hipbuild.toolkit.standin import Toolkit
 
 _BITCODE_SECTION = re.compile(r"__CLANG_OFFLOAD_BUNDLE__hip.*?-(gfx.*)")
@@ -56,10 +56,13 @@ def link(toolkit: Toolkit, request: Request, objects: Sequence[Object], output: 
     for found in objects:
         _check_targets(toolkit, found)
     key = files.digest(toolkit.digest, request.device_flags, *(found.data for found in objects))
-    with tempfile.TemporaryDirectory(prefix="hipbuild-") as scratch:
-        if not (code := toolkit.cache.load("device-links", key)):
-            code = _generate(toolkit, request, objects, Path(scratch))
-            toolkit.cache.save("device-links", key, code)
+    with passes.workspace(toolkit, request.verbose, is_observed=True) as work:
+        scratch = work.scratch
+        record, code = toolkit.cache.load("device-links", key) or (None, b"")
+        if not record or not Present(toolkit.cache).holds(Record(*record)):
+            code = _generate(toolkit, request, objects, work)
+            record = work.seen().record(is_local=True)
+            toolkit.cache.save("device-links", key, (tuple(record), code))
         Path(scratch, "device.o").write_bytes(code)
         # ROCm 5's object lacks the note that keeps a program's stack from being executable.
         process.call(
@@ -68,9 +71,11 @@ def link(toolkit: Toolkit, request: Request, objects: Sequence[Object], output: 
 
 
 def _generate(
-    toolkit: Toolkit, request: Request, objects: Sequence[Object], scratch: Path
+    toolkit: Toolkit, request: Request, objects: Sequence[Object], work: passes.Workspace
 ) -> bytes:
-    names = []
+    from hipbuild.compiler import device_code
+
+    names, scratch = [], work.scratch
     for index, found in enumerate(objects):
         # The linker's messages show this name.
         stem = re.sub(r"[^\w.]+", "_", os.path.basename(found.name), flags=re.ASCII)
@@ -85,12 +90,12 @@ def _generate(
     ]
     # clang writes a file for one of the steps as it plans them, and must leave that there.
     with files.inside(scratch):
-        steps = passes.plan([*command, "-save-temps"], True, scratch)
+        steps = work.plan([*command, "-save-temps"], True)
         script = partial(device_code.link, toolkit, request)
         steps = [
             step._replace(script=script) if "-flavor" in step.command else step for step in steps
         ]
-        passes.run(toolkit, steps, request.verbose).report("the device code")
+        work.run(steps).report("the device code")
     # The host halves of the inputs come first.
     return read_objects(str(scratch / "linked.a"))[-1].data
 

@@ -31,6 +31,11 @@ def command(toolkit: Toolkit, request: Request, items: Sequence[str], output: st
     ]
 
 
+def archive_command(request: Request, items: Sequence[str], output: str) -> list[str]:
+    members = (item for item in items if item.endswith(".o") or os.path.isfile(item))
+    return [request.archiver, "qcs", output, *members]
+
+
 def runtime_flags(toolkit: Toolkit) -> list[str]:
     """Return what every program with GPU code links to."""
     return [

@@ -10,7 +10,8 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Callable, Generator, Iterator, Sequence
+import tempfile
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from typing import NamedTuple
 from hipbuild import files, process
 from hipbuild.compiler import portable
 from hipbuild.errors import ToolFailed, diagnostic, say
+from hipbuild.record.observer import Observer, Seen
 from hipbuild.rocm import hipcc
 from hipbuild.toolkit.libraries import missing_header
 from hipbuild.toolkit.standin import Toolkit
@@ -81,25 +83,107 @@ class Outcome(NamedTuple):
 Script = Generator[list[str], Outcome, Outcome]
 
 
-def plan(command: Sequence[str], in_hip_mode: bool, scratch: Path) -> list[Step]:
-    """Return the steps of a command that compiles one file, and whose `-o` is a separate word."""
-    colour = ["-fdiagnostics-color"] if sys.stderr.isatty() else []
-    if not in_hip_mode:
-        return [Step(HOST, [*command, *colour])]
-    environment = {**hipcc.environment(), "TMPDIR": str(scratch)}
-    status, listing = process.capture([*command, *colour, "-###"], env=environment)
-    errors = re.findall(r"^\S+ .*error: .*\n", listing, re.MULTILINE)
-    Outcome(status or bool(errors), "".join(errors)).report(command[-1])
-    steps = []
-    for line in re.finditer(rf"^(?:{_ARGUMENT})+$", listing, re.MULTILINE | re.DOTALL):
-        words = [
-            re.sub(r"\\(.)", r"\1", word) for word in re.findall(_ARGUMENT, line[0], re.DOTALL)
-        ]
-        steps.append(Step(_pass_name(words), words))
-        # Older versions of clang keep a target's files in a folder that they would have made.
-        for folder in re.findall(rf"{re.escape(str(scratch))}/[^/\0]+(?=/)", "\0".join(words)):
-            os.makedirs(folder, exist_ok=True)
-    return steps
+class Workspace:
+    """Runs the commands of one job, with a folder for their temporary files."""
+
+    def __init__(self, toolkit: Toolkit, scratch: Path, verbose: bool, is_observed: bool) -> None:
+        self.scratch = scratch
+        #: Goes before each pass.
+        self.launcher: Sequence[str] = ()
+        self._toolkit = toolkit
+        self._verbose = verbose
+        clang = toolkit.compiler.clang
+        self._observer = Observer(toolkit.cache, clang, scratch) if is_observed else None
+
+    def seen(self) -> Seen:
+        assert self._observer
+        return self._observer.seen()
+
+    def plan(self, command: Sequence[str], in_hip_mode: bool) -> list[Step]:
+        """Return the steps of a command for one file, whose `-o` is a separate word."""
+        colour = ["-fdiagnostics-color"] if sys.stderr.isatty() else []
+        if not in_hip_mode:
+            return [Step(HOST, [*command, *colour])]
+        scratch = str(self.scratch)
+        environment = self._environment(command, {**hipcc.environment(), "TMPDIR": scratch})
+        status, listing = process.capture([*command, *colour, "-###"], env=environment)
+        errors = re.findall(r"^\S+ .*error: .*\n", listing, re.MULTILINE)
+        Outcome(status or bool(errors), "".join(errors)).report(command[-1])
+        steps = []
+        for line in re.finditer(rf"^(?:{_ARGUMENT})+$", listing, re.MULTILINE | re.DOTALL):
+            words = [
+                re.sub(r"\\(.)", r"\1", word) for word in re.findall(_ARGUMENT, line[0], re.DOTALL)
+            ]
+            steps.append(Step(_pass_name(words), words))
+            # Older versions of clang keep a target's files in a folder that they would have made.
+            for folder in re.findall(rf"{re.escape(scratch)}/[^/\0]+(?=/)", "\0".join(words)):
+                os.makedirs(folder, exist_ok=True)
+        return steps
+
+    def run(self, steps: Sequence[Step], host_waits: bool = True) -> Outcome:
+        """Run the passes side by side where cores are free, and then the other steps.
+
+        The host pass of an object waits, because it embeds the device code.
+        """
+        early = [step for step in steps if step.name and not (step.name == HOST and host_waits)]
+        messages: dict[str, None] = {}
+        with _cores(self._toolkit, max(1, len(early))) as width:
+            batches = [early[first : first + width] for first in range(0, len(early), width)]
+            batches += [[step] for step in steps if step not in early]
+            for batch in batches:
+                for status, text in self._follow(batch):
+                    # Every pass reads the same source, and mostly has the same to say about it.
+                    if status:
+                        messages.clear()
+                    messages[text] = None
+                    if status:
+                        return Outcome(status, "".join(messages))
+        return Outcome(0, "".join(messages))
+
+    def _follow(self, steps: Sequence[Step]) -> list[Outcome]:
+        """Take several steps to their ends, running one command of each at a time."""
+        scripts = [(step.script or _as_it_is)(step.command) for step in steps]
+        pending = {index: next(script) for index, script in enumerate(scripts)}
+        ended: dict[int, Outcome] = {}
+        while pending:
+            commands = [[*(self.launcher if steps[i].name else ()), *pending[i]] for i in pending]
+            for index, outcome in zip(list(pending), self._run_together(commands), strict=True):
+                try:
+                    pending[index] = scripts[index].send(outcome)
+                except StopIteration as end:
+                    ended[index] = end.value
+                    del pending[index]
+        return [ended[index] for index in sorted(ended)]
+
+    def _run_together(self, commands: Sequence[list[str]]) -> list[Outcome]:
+        with ExitStack() as stack:
+            running = []
+            for command in commands:
+                if self._verbose:
+                    say(f"+ {shlex.join(command)}")
+                log = stack.enter_context(open(os.memfd_create("messages"), "w+b"))
+                options = {"stdout": log, "stderr": log, "env": self._environment(command)}
+                running.append((stack.enter_context(process.start(command, **options)), log))
+            results = []
+            for child, log in running:
+                child.wait()
+                log.seek(0)
+                text = log.read().decode(errors="replace")
+                results.append(Outcome(child.returncode, _TALLY.sub("", text)))
+            return results
+
+    def _environment(
+        self, command: Sequence[str], base: Mapping[str, str] = os.environ
+    ) -> Mapping[str, str]:
+        # clang takes relative paths from this, and the overlay knows the folder by its real name.
+        environment = {**base, "PWD": os.getcwd()}
+        return self._observer.watch(command, environment) if self._observer else environment
+
+
+@contextmanager
+def workspace(toolkit: Toolkit, verbose: bool, is_observed: bool = False) -> Iterator[Workspace]:
+    with tempfile.TemporaryDirectory(prefix="hipbuild-") as folder:
+        yield Workspace(toolkit, Path(folder), verbose, is_observed)
 
 
 def _pass_name(words: list[str]) -> str:
@@ -111,69 +195,8 @@ def _pass_name(words: list[str]) -> str:
     return words[words.index("-target-cpu") + 1] + "".join(features)
 
 
-def run(
-    toolkit: Toolkit,
-    steps: Sequence[Step],
-    verbose: bool,
-    host_waits: bool = True,
-    launcher: Sequence[str] = (),
-) -> Outcome:
-    """Run the passes side by side where cores are free, and then the other steps.
-
-    The host pass of an object waits, because it embeds the device code.
-    """
-    early = [step for step in steps if step.name and not (step.name == HOST and host_waits)]
-    messages: dict[str, None] = {}
-    with _cores(toolkit, max(1, len(early))) as width:
-        batches = [early[first : first + width] for first in range(0, len(early), width)]
-        batches += [[step] for step in steps if step not in early]
-        for batch in batches:
-            for status, text in _follow(batch, verbose, launcher):
-                # Every pass reads the same source, and mostly has the same to say about it.
-                if status:
-                    messages.clear()
-                messages[text] = None
-                if status:
-                    return Outcome(status, "".join(messages))
-    return Outcome(0, "".join(messages))
-
-
-def _follow(steps: Sequence[Step], verbose: bool, launcher: Sequence[str]) -> list[Outcome]:
-    """Take several steps to their ends, running one command of each at a time."""
-    scripts = [(step.script or _as_it_is)(step.command) for step in steps]
-    pending = {index: next(script) for index, script in enumerate(scripts)}
-    ended: dict[int, Outcome] = {}
-    while pending:
-        commands = [[*(launcher if steps[i].name else ()), *words] for i, words in pending.items()]
-        for index, outcome in zip(list(pending), _run_together(commands, verbose), strict=True):
-            try:
-                pending[index] = scripts[index].send(outcome)
-            except StopIteration as end:
-                ended[index] = end.value
-                del pending[index]
-    return [ended[index] for index in sorted(ended)]
-
-
 def _as_it_is(command: list[str]) -> Script:
     return (yield command)
-
-
-def _run_together(commands: Sequence[list[str]], verbose: bool) -> list[Outcome]:
-    with ExitStack() as stack:
-        running = []
-        for command in commands:
-            if verbose:
-                say(f"+ {shlex.join(command)}")
-            log = stack.enter_context(open(os.memfd_create("messages"), "w+b"))
-            child = stack.enter_context(process.start(command, stdout=log, stderr=log))
-            running.append((child, log))
-        results = []
-        for child, log in running:
-            child.wait()
-            log.seek(0)
-            text = log.read().decode(errors="replace")
-            results.append(Outcome(child.returncode, _TALLY.sub("", text)))
-        return results
 
 
 @contextmanager

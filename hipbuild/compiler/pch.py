@@ -1,8 +1,9 @@
 """Precompiled headers: made when they will pay, and used only where they change nothing.
 
 A file can use one for any leading part of its preamble. Each is kept with the facts that say
-whether it fits a file: what it read, and every identifier in that. A macro that none of its files
-mentions cannot affect it, so extensions that differ only in such macros share it.
+whether it fits a file: its record, the names that it looked for, and every identifier in what it
+read. A macro that it never mentions, or a folder with none of those names, cannot affect it, so
+extensions that differ only in those share it.
 """
 
 from __future__ import annotations
@@ -10,16 +11,18 @@ from __future__ import annotations
 import os
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hipbuild import cache, files
 from hipbuild.compiler import passes
-from hipbuild.compiler.passes import Step
+from hipbuild.compiler.passes import Step, Workspace
 from hipbuild.compiler.unit import Unit, flatten
+from hipbuild.errors import say
+from hipbuild.record.facts import CONTENT, Present, Record
 from hipbuild.shadow import depfile, preamble
 from hipbuild.shadow.preamble import Header
 from hipbuild.translate.lexer import Source
@@ -37,15 +40,30 @@ _ANY_ORDER = re.compile(
     r"torch/(extension|torch|all|python|script|types|library)\.h|ATen/ATen\.h|Python\.h"
     r"|algorithm|array|cmath|cstdint|iostream|map|memory|optional|string|tuple|utility|vector"
 )
-_FACTS, _HEADER = "facts", "preamble.h"
+_FACTS, _HEADER, _SENTINEL = "facts", "preamble.h", "sentinel"
+_EMIT = ("-emit-pch", "-fpch-instantiate-templates", "-fno-pch-timestamp")
 _SURVEY, _AGAIN = "HIPBUILD_SURVEY", "hipbuild_reads_them_again"
 _CODE = re.compile(rb"^[ \t]*[^#\s]", re.MULTILINE)
 _MACRO = re.compile(rb"\n#(?:define|undef) (\w+)")
 
+_Pair = tuple[str, str]
+_Names = dict[str, list[str]]
+
 
 class Precompiled(NamedTuple):
     folder: Path
-    inputs: list[str]
+    facts: _Facts
+    #: The folders of the file that uses it which it was made without.
+    passed_over: list[str]
+
+    @property
+    def inputs(self) -> list[str]:
+        return self.facts.inputs
+
+    def record(self, present: Present) -> Record:
+        """Return what an object that uses it depends on through it."""
+        absent = (path for folder in self.passed_over for path in _sought(self.facts.names, folder))
+        return Record(*self.facts.record).plus(present.of_absent(absent))
 
     @property
     def header(self) -> str:
@@ -61,7 +79,12 @@ class Precompiled(NamedTuple):
 class _Facts(NamedTuple):
     macros: list[str]
     folders: list[tuple[str, str, str]]
-    stamps: dict[str, list[int]]
+    inputs: list[str]
+    # What it asked the search path for, by the first part of each name.
+    names: _Names
+    # The digests of the translations that it read in place of inputs.
+    served: dict[str, str]
+    record: tuple[Any, ...]
     # Names between line breaks: all those in its files, the macros that are defined or removed,
     # and those of the latter that are not the compiler's own.
     words: bytes
@@ -115,9 +138,7 @@ def _candidates(unit: Unit) -> list[_Candidate]:
     headers = preamble.read(unit.closure, unit.source.path, unit.request.pre_includes, names)
     headers = _heaviest_first(headers)
     options = [option for option in unit.options if not option.startswith("-fdebug-prefix-map=")]
-    key = files.digest(
-        str(unit.toolkit.root), unit.toolkit.digest, unit.compiler_identity, options, unit.prelude
-    )
+    key = files.digest(str(unit.toolkit.root), unit.toolkit.digest, options, unit.prelude)
     has_prelude = unit.source.language == "cu"
     candidates = [_Candidate([], key, 1)] if has_prelude else []
     costs = [float(has_prelude)]
@@ -158,23 +179,26 @@ def _count_users(unit: Unit, candidate: _Candidate) -> int:
 
 
 def _find(unit: Unit, candidate: _Candidate) -> Precompiled | None:
+    present = Present(unit.toolkit.cache)
     for path in _home(unit, candidate).glob(f"*/{_FACTS}"):
-        if (record := cache.read_record(path)) and _describes(facts := _Facts(*record), unit):
-            whole = facts.sizes and facts.sizes == _sizes(path.parent)
-            if whole and _is_current(facts) and _can_be_hoisted(facts, unit, candidate):
-                return Precompiled(path.parent, list(facts.stamps))
+        if (stored := cache.read_record(path)) and _describes(facts := _Facts(*stored), unit):
+            is_whole = facts.sizes and facts.sizes == _sizes(path.parent)
+            fits = is_whole and _can_be_hoisted(facts, unit, candidate)
+            if fits and present.holds(Record(*facts.record)):
+                used = {folder for _, folder, _ in facts.folders}
+                return Precompiled(
+                    path.parent, facts, [f for _, f in unit.folders if f not in used]
+                )
     return None
 
 
 def _describes(facts: _Facts, unit: Unit) -> bool:
     """Whether the file's macros and search path lead to the same headers and the same meaning."""
-    return facts.macros == _relevant_macros(
-        unit, facts.words
-    ) and facts.folders == _relevant_folders(unit, list(facts.stamps))
-
-
-def _is_current(facts: _Facts) -> bool:
-    return all(files.stamp(path) == stamp for path, stamp in facts.stamps.items())
+    return (
+        facts.macros == _relevant_macros(unit, facts.words)
+        and facts.folders == _relevant_folders(unit, facts.names)
+        and facts.served == _served(unit, facts.inputs)
+    )
 
 
 def _can_be_hoisted(facts: _Facts, unit: Unit, candidate: _Candidate) -> bool:
@@ -200,33 +224,44 @@ def _relevant_macros(unit: Unit, words: bytes) -> list[str]:
     return sorted(m if "=" in m or m[1] == "U" else f"{m}=1" for m in last.values())
 
 
-def _relevant_folders(unit: Unit, inputs: Sequence[str]) -> list[tuple[str, str, str]]:
+def _relevant_folders(unit: Unit, names: _Names) -> list[tuple[str, str, str]]:
     """Return the folders that the headers come from, or that could hide one of them."""
-    search = unit.closure.search
-    own = [*map(os.path.abspath, unit.overrides)]
-    own += (path for path in map(os.path.abspath, inputs) if not search.is_foreign(path))
-    folders = [(option, path, os.path.abspath(path)) for option, path in unit.folders]
-    kept = [
-        folder
-        for folder in folders
-        if search.is_foreign(folder[2]) or any(files.is_under(path, folder[2]) for path in own)
+    return [
+        (option, folder, os.path.abspath(folder))
+        for option, folder in unit.folders
+        if any(map(os.path.exists, _sought(names, folder)))
     ]
-    return kept + [("", path, os.path.abspath(path)) for path in unit.overrides]
+
+
+def _sought(names: _Names, folder: str) -> Iterator[str]:
+    """Yield where a folder would have the names. A missing subfolder stands for all in it."""
+    for first, whole in names.items():
+        is_there = os.path.isdir(f"{folder}/{first}")
+        yield from (f"{folder}/{name}" for name in (whole if is_there else [first]))
+
+
+def _served(unit: Unit, inputs: Sequence[str]) -> dict[str, str]:
+    changed = unit.closure.changed() if unit.is_translated else {}
+    texts = {os.path.abspath(path): text for path, text in changed.items()}
+    # Most of a library's thousands of headers are ruled out without a call.
+    names = set(map(os.path.basename, texts))
+    paths = (os.path.abspath(path) for path in inputs if path[path.rfind("/") + 1 :] in names)
+    return {path: files.digest(texts[path]) for path in paths if path in texts}
 
 
 def _make(
     unit: Unit, candidate: _Candidate, overlay: Sequence[str], scratch: Path
 ) -> Precompiled | None:
+    present = Present(unit.toolkit.cache)
     for path in _home(unit, candidate).glob(f"*/{_FACTS}"):
-        record = cache.read_record(path)
-        facts = record and _Facts(*record)
-        if (
-            not facts
-            or not _is_current(facts)
-            or (facts.sizes and facts.sizes != _sizes(path.parent))
-        ):
+        stored = cache.read_record(path)
+        facts = stored and _Facts(*stored)
+        changes = list(present.changes(Record(*facts.record))) if facts else []
+        # One that differs only in its surroundings still serves the builds that have those.
+        is_edited = any(fact.startswith(f"{CONTENT}/") for fact in changes)
+        if not facts or is_edited or (facts.sizes and facts.sizes != _sizes(path.parent)):
             shutil.rmtree(path.parent, ignore_errors=True)
-        elif _describes(facts, unit):
+        elif not changes and _describes(facts, unit):
             return None  # It has been tried: it does not compile, or does not fit this file.
     folder = _home(unit, candidate) / os.urandom(6).hex()
     prelude = "".join(f"#include <hipbuild/{os.path.basename(path)}>\n" for path in unit.prelude)
@@ -234,39 +269,54 @@ def _make(
     again = f"#ifdef {_SURVEY}\n{_AGAIN}\n{includes}#endif\n"
     files.write(folder / _HEADER, os.fsencode(prelude + includes + again))
 
-    def plan(macros: Sequence[str], folders: Sequence[tuple[str, str]]) -> list[Step]:
+    def plan(work: Workspace, macros: Sequence[str], folders: Sequence[_Pair]) -> list[Step]:
         language = "hip" if unit.in_hip_mode else "c++-header"
         command = [*unit.options, *macros, *flatten(folders), *unit.path_maps, *overlay]
-        command += "-c", "-x", language, str(folder / _HEADER), "-o", str(scratch / "unused")
-        return [step for step in passes.plan(command, unit.in_hip_mode, scratch) if step.name]
+        command += "-c", "-x", language, str(folder / _HEADER), "-o", str(work.scratch / "unused")
+        return [step for step in work.plan(command, unit.in_hip_mode) if step.name]
 
-    facts = _survey(unit, plan(unit.macros, unit.folders), scratch)
-    if facts and facts.is_guarded and _can_be_hoisted(facts, unit, candidate):
-        steps = plan(facts.macros, [(option, path) for option, path, _ in facts.folders if option])
-        action = ["-emit-pch", "-fpch-instantiate-templates", "-fno-pch-timestamp"]
-        steps = [s.doing(action if s.is_frontend else ["-c"], _product(folder, s)) for s in steps]
-        status = passes.run(unit.toolkit, steps, unit.request.verbose, host_waits=False).status
-        facts = facts._replace(sizes={} if status else _sizes(folder))
+    with passes.workspace(unit.toolkit, unit.request.verbose, is_observed=True) as work:
+        # Every search passes through this empty folder first, and so shows what is looked for.
+        (work.scratch / _SENTINEL).mkdir()
+        folders = [("-I", str(work.scratch / _SENTINEL)), *unit.folders]
+        facts = _survey(unit, plan(work, unit.macros, folders), work)
     if not facts:
         shutil.rmtree(folder)
         return None
+    if facts.is_guarded and _can_be_hoisted(facts, unit, candidate) and facts.names:
+        with passes.workspace(unit.toolkit, unit.request.verbose, is_observed=True) as work:
+            steps = plan(work, facts.macros, [(option, path) for option, path, _ in facts.folders])
+            outputs = [
+                s.doing(_EMIT if s.is_frontend else ["-c"], _product(folder, s)) for s in steps
+            ]
+            status = work.run(outputs, host_waits=False).status
+            record = work.seen().record([str(folder.parent), str(scratch)])
+        record = record.plus(Record(*facts.record))
+        if record.gap and unit.request.verbose:
+            say(f"hipbuild: the headers of {unit.source.path} are not precompiled: {record.gap}")
+        sizes = {} if status or record.gap else _sizes(folder)
+        facts = facts._replace(sizes=sizes, record=tuple(record))
     cache.write_record(folder / _FACTS, tuple(facts))
     return _find(unit, candidate)
 
 
-def _survey(unit: Unit, steps: Sequence[Step], scratch: Path) -> _Facts | None:
+def _survey(unit: Unit, steps: Sequence[Step], work: Workspace) -> _Facts | None:
     """Preprocess the headers to learn which files they read and which macros they touch."""
-    outputs = [scratch / f"{step.name}.ii" for step in steps]
+    outputs = [work.scratch / f"{step.name}.ii" for step in steps]
     steps = [
         step.doing(["-E", "-dD", f"-D{_SURVEY}"], output).listing_headers(
             output.with_suffix(".list")
         )
         for step, output in zip(steps, outputs, strict=True)
     ]
-    if passes.run(unit.toolkit, steps, unit.request.verbose, host_waits=False).status:
+    if work.run(steps, host_waits=False).status:
         return None
-    inputs = {p: None for out in outputs for p in depfile.read(out.with_suffix(".list"))[1:]}
+    inputs = list({p: None for out in outputs for p in depfile.read(out.with_suffix(".list"))[1:]})
     stamps = {path: files.stamp(path) for path in inputs}
+    stamps |= unit.closure.store.stamps(stamps.keys() & unit.closure.files.keys())
+    sought: _Names = {}
+    for name in work.seen().absent_below(str(work.scratch / _SENTINEL)):
+        sought.setdefault(name.partition("/")[0], []).append(name)
     given = {os.fsencode(_name(macro)) for macro in unit.macros}
     built_in: set[bytes] = set()
     redefined: set[bytes] = set()
@@ -284,9 +334,18 @@ def _survey(unit: Unit, steps: Sequence[Step], scratch: Path) -> _Facts | None:
         names |= Source(text).words()
     # The command line can also redefine or remove one of the compiler's own macros.
     words = _lines(names | touched)
-    macros, folders = _relevant_macros(unit, words), _relevant_folders(unit, list(inputs))
     return _Facts(
-        macros, folders, stamps, words, _lines(touched), _lines(redefined), is_guarded, {}
+        macros=_relevant_macros(unit, words),
+        folders=_relevant_folders(unit, sought),
+        inputs=inputs,
+        names=sought,
+        served=_served(unit, inputs),
+        record=tuple(Present(unit.toolkit.cache).of_files(stamps)),
+        words=words,
+        touched=_lines(touched),
+        redefined=_lines(redefined),
+        is_guarded=is_guarded,
+        sizes={},
     )
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from hipbuild import files
 from hipbuild.compiler import objects, passes
 from hipbuild.compiler.unit import Unit
+from hipbuild.record.facts import Present, Record
 from hipbuild.translate import scopes, widths
 from hipbuild.translate.lexer import Source
 from hipbuild.translate.widths import Evidence, Says
@@ -43,29 +44,34 @@ def may_be_wide(unit: Unit) -> bool:
 
 def evidence(unit: Unit, route: str = "port") -> dict[str, list[Evidence]]:
     """Return the signs that a file shows each target, or the host."""
+    store = unit.toolkit.cache
     with files.inside(unit.folder):
         name = files.digest(unit.digest(), list(unit.closure.files), route)
-        if (record := unit.toolkit.cache.load("surveys", name)) is None:
-            views, is_whole = _views(unit.on(route))
-            plain, is_plain_whole = _views(unit.on("back")) if may_be_wide(unit) else (views, True)
-            record = {
-                side: [
-                    (one.says.value, *one[1:]) for one in _signs(unit, side, views, plain.get(side))
-                ]
-                for side in views
-            }
-            if is_whole and is_plain_whole:
-                unit.toolkit.cache.save("surveys", name, record)
+        record, found = store.load("surveys", name) or (None, {})
+        if not record or not Present(store).holds(Record(*record).moved(unit.places_back)):
+            record, found = _survey(unit, route)
+            store.save("surveys", name, (tuple(record.moved(unit.places)), found))
     return {
-        side: [Evidence(Says(says), *rest) for says, *rest in found]
-        for side, found in record.items()
+        side: [Evidence(Says(says), *rest) for says, *rest in signs]
+        for side, signs in found.items()
     }
 
 
-def _views(unit: Unit) -> tuple[dict[str, _View], bool]:
-    """Return what each pass shows, and whether the file's digest stands for all of that."""
-    known = len(unit.closure.files)
-    texts = objects.preprocessed_passes(unit)
+def _survey(unit: Unit, route: str) -> tuple[Record, dict[str, list[tuple[object, ...]]]]:
+    routed = unit.on(route)
+    with passes.workspace(unit.toolkit, unit.request.verbose, is_observed=True) as work:
+        views = _views(routed, work)
+        plain = _views(unit.on("back"), work) if may_be_wide(unit) else views
+        record = routed.with_own_files(work.seen().record())
+    return record, {
+        side: [(one.says.value, *one[1:]) for one in _signs(unit, side, views, plain.get(side))]
+        for side in views
+    }
+
+
+def _views(unit: Unit, work: passes.Workspace) -> dict[str, _View]:
+    """Return what each pass shows."""
+    texts = objects.preprocessed_passes(unit, work)
     own = {os.path.abspath(path): path for path in unit.closure.files}
     given = {os.fsencode(re.split("[=(]", macro[2:])[0]) for macro in unit.request.macros}
     views: dict[str, _View] = {}
@@ -82,7 +88,7 @@ def _views(unit: Unit) -> tuple[dict[str, _View], bool]:
                 for number, line in enumerate(lines.split(b"\n"), int(first)):
                     if line.strip():
                         view[_Line(path, number)] = view.get(_Line(path, number), b"") + line
-    return views, len(views) == len(texts) and len(unit.closure.files) == known
+    return views
 
 
 def _signs(

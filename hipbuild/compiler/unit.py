@@ -6,16 +6,15 @@ import copy
 import dataclasses
 import os
 import re
-import shutil
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
-from pathlib import Path
 
 from hipbuild import files
 from hipbuild.compiler import flags, host_clang, openmp, portable, pytorch
 from hipbuild.nvcc import capability
 from hipbuild.nvcc.request import Request, SourceFile
 from hipbuild.nvcc.route import asked, without_switches
+from hipbuild.record.facts import Present, Record
 from hipbuild.rocm import targets
 from hipbuild.settings import Settings
 from hipbuild.shadow import search
@@ -54,10 +53,6 @@ class Unit:
         for name in request.pre_includes:
             self.closure.add_pre_include(name)
         self.closure.add_source(source.path)
-        self.overrides = self.closure.search.overrides(
-            toolkit.compiler.system_folders, self.closure.store
-        )
-        self.closure.add_missed(self.overrides)
         needs_hip = not self._asked.no_toolkit and any(
             name.startswith(_NEED_HIP_MODE) for name in self.closure.foreign_names
         )
@@ -195,42 +190,50 @@ class Unit:
         return [f"-ffile-prefix-map={path}={name}" for path, name in names if "=" not in path]
 
     def digest(self) -> str:
-        """Stand for every input except system headers, alike in any of pip's temporary folders."""
+        """Stand for the command and the project's files, alike in any temporary folder."""
         has_debug_info = any(re.match(r"-g(?!0|pu)", option) for option in self.options)
         here = f"-fdebug-prefix-map={os.getcwd()}=."
         words = [word for word in self.command() if word != here and word not in self.path_maps]
         words += self.closure.files
         if has_debug_info and here not in self.options:
             words.append(os.getcwd())
+        # A record cannot tell which of its two spellings led the compiler to such a folder.
+        relative, absolute = self._named_folders
+        words += sorted(relative.keys() & absolute.keys())
         return files.digest(
             self.toolkit.digest,
             [portable.spelling(word, self._places) for word in words],
             [file.digest for file in self.closure.files.values()],
             self.agreement()[:-1],
             (self.request.coherent_loads, self.request.coherent_stores),
-            # ccache checks the headers in these by absolute path, so they must be the same folders.
-            [os.path.abspath(folder) for folder in self._library_folders()],
-            self.compiler_identity,
         )
 
-    @cached_property
-    def compiler_identity(self) -> tuple[object, ...]:
-        """What the command does not say about the compiler that it runs."""
-        identity: list[object] = [os.environ.get(name) for name in portable.COMPILER_VARIABLES]
-        if not self.in_hip_mode and (program := shutil.which(flags.host_compiler(self.request))):
-            identity.append(portable.program_digest(self.toolkit.cache, program))
-        if any(option.endswith("=native") for option in self.options):
-            identity.append(re.findall(r"^(?:flags|Features).*", _cpu_info(), re.MULTILINE)[:1])
-        return tuple(identity)
+    def with_own_files(self, observed: Record) -> Record:
+        """Complete the record of a compiler that read the file through the overlay."""
+        relative, absolute = self._named_folders
+        # The overlay makes every path absolute, but a copy of a project must check its own files.
+        record = observed.moved(relative | absolute) if self.is_translated else observed
+        originals = self.closure.store.stamps(self.closure.files)
+        return record.plus(Present(self.toolkit.cache).of_files(originals))
 
-    def _library_folders(self) -> list[str]:
-        foreign = (folder.path for folder in self.closure.search.folders if folder.foreign)
-        return [
-            path
-            for path in foreign
-            if not files.is_under(path, self.toolkit.settings.cache_dir)
-            and not files.is_under(path, str(self.toolkit.root))
-        ]
+    @cached_property
+    def _named_folders(self) -> tuple[dict[str, str], dict[str, str]]:
+        """How the command spells its folders, for the relative and for the absolute ones."""
+        toolkit = self.toolkit
+        folders = [os.path.dirname(self.source.path) or ".", *(path for _, path in self.folders)]
+        folders += *toolkit.compiler.system_folders, str(toolkit.rocm.root), str(toolkit.root)
+        relative = {os.path.abspath(path): path for path in folders if not os.path.isabs(path)}
+        absolute = {path: path for path in map(os.path.normpath, filter(os.path.isabs, folders))}
+        return relative if os.getcwd() in absolute else {os.getcwd(): "."} | relative, absolute
+
+    @property
+    def places(self) -> dict[str, str]:
+        """Folders that are elsewhere in another build of the same object, with lasting names."""
+        return {path: name for name, path in self.places_back.items()}
+
+    @property
+    def places_back(self) -> dict[str, str]:
+        return {f"<{name}>": path for path, name in self._places.items()}
 
     def portable_output(self, output: str) -> str:
         return portable.spelling(output, self._places)
@@ -299,7 +302,3 @@ def _is_private(folder: str) -> bool:
 
 def _as_operand(path: str) -> str:
     return f"./{path}" if path.startswith(("-", "@")) else path
-
-
-def _cpu_info() -> str:
-    return Path("/proc/cpuinfo").read_text()

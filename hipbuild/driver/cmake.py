@@ -30,16 +30,26 @@ inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp* device, int) {
 """
 
 
-def describe_layout(toolkit: Toolkit) -> None:
-    """Print the variables with which `nvcc -v` and `nvcc --dryrun` begin."""
+def describe_layout(toolkit: Toolkit, for_shell: bool) -> None:
+    """Print the variables with which `nvcc -v` and `nvcc --dryrun` begin.
+
+    CMake reads those of `-v`, and takes the first three as they stand.
+    """
+    path = shlex.quote if for_shell else str
     variables = {
-        "_HERE_": toolkit.nvcc.parent,
-        "TOP": toolkit.root,
-        "NVVMIR_LIBRARY_DIR": toolkit.root / "nvvm" / "libdevice",
-        "INCLUDES": f'"-I{toolkit.include}"',
-        "LIBRARIES": _library_folders(toolkit),
+        "_HERE_": path(str(toolkit.nvcc.parent)),
+        "TOP": path(str(toolkit.root)),
+        "NVVMIR_LIBRARY_DIR": path(f"{toolkit.root}/nvvm/libdevice"),
+        "INCLUDES": _in_quotes(f"-I{toolkit.include}", for_shell),
+        "LIBRARIES": _in_quotes(f"-L{toolkit.lib}", for_shell)
+        if for_shell
+        else _library_folders(toolkit),
     }
     say("\n".join(f"#$ {name}={value}" for name, value in variables.items()))
+
+
+def _in_quotes(word: str, for_shell: bool) -> str:
+    return '"{}"'.format(re.sub(r'[$`"\\]', r"\\\g<0>", word) if for_shell else word)
 
 
 def is_probe(request: Request) -> bool:

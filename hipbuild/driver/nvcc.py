@@ -11,11 +11,12 @@ from pathlib import Path
 
 from hipbuild import process
 from hipbuild.compiler import device_link, link, objects
+from hipbuild.compiler.kept import Made
 from hipbuild.compiler.unit import Unit
-from hipbuild.driver import cmake, peers, queries, tally
+from hipbuild.driver import cmake, dry_run, peers, queries, tally
 from hipbuild.errors import HipBuildError, say
-from hipbuild.nvcc.parse import parse
-from hipbuild.nvcc.request import Request, SourceFile
+from hipbuild.nvcc.parse import parse, with_variables
+from hipbuild.nvcc.request import Request
 from hipbuild.shadow import depfile
 from hipbuild.shadow.closure import missing_source
 from hipbuild.toolkit import build_trees
@@ -28,14 +29,11 @@ _PER_SOURCE = {
 
 
 def main(toolkit: Toolkit, arguments: Sequence[str]) -> int:
-    before, after = (
-        os.environ.get(f"NVCC_{end}_FLAGS", "").split() for end in ("PREPEND", "APPEND")
-    )
-    is_for_host = "--" in arguments
-    if {"-v", "--verbose", "-dryrun", "--dryrun"} & set(arguments) and not is_for_host:
+    is_dry = bool({"-dryrun", "--dryrun"} & set(arguments))
+    if (is_dry or {"-v", "--verbose"} & set(arguments)) and "--" not in arguments:
         # Before anything can fail: builds ask for this with the name of a file that is not there.
-        cmake.describe_layout(toolkit)
-    request = parse(arguments if is_for_host else [*before, *arguments, *after])
+        cmake.describe_layout(toolkit, for_shell=is_dry)
+    request = parse(with_variables(arguments))
     # FindCUDA defines this for an nvcc of long ago, and ROCm's headers must not see it.
     request = request._replace(macros=tuple(m for m in request.macros if m != "-D__CUDACC__"))
     if request.query:
@@ -43,9 +41,10 @@ def main(toolkit: Toolkit, arguments: Sequence[str]) -> int:
         return 0
     _check(request)
     toolkit, marks = build_trees.follow(toolkit, request.output)
-    if request.dry_run:
-        for unit in _units(toolkit, request, marks):
-            say(f"#$ {shlex.join(unit.command())}")
+    if request.only not in ("", "all"):
+        _do_step(toolkit, request, marks)
+    elif request.dry_run and not request.only:
+        dry_run.describe(toolkit, request, arguments, _units(toolkit, request, marks))
     elif cmake.is_probe(request):
         cmake.answer_probe(toolkit, request)
     elif request.mode in ("link", "run", "archive", "device-link"):
@@ -84,6 +83,26 @@ def _units(toolkit: Toolkit, request: Request, marks: list[str]) -> list[Unit]:
     return units
 
 
+def _do_step(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
+    """Run one of the commands that `--dryrun` prints."""
+    step, _, path = request.only.partition(":")
+    if step == dry_run.DEVICE_LINK:
+        pending = device_link.unlinked(request, request.items_with_objects_in(path))
+        device_link.link(toolkit, request, pending, f"{path}/{step}.o")
+    elif not step.isdigit() or int(step) >= len(request.sources):
+        raise HipBuildError(f"--hipbuild-only={request.only} is no step of this command")
+    elif request.mode == "compile":
+        unit = _units(toolkit, request, marks)[int(step)]
+        _write_depfile(unit, path, objects.compile_object(unit, path), marks)
+    else:
+        _compile_for_combining(_units(toolkit, request, marks)[int(step)], int(step), path, marks)
+
+
+def _compile_for_combining(unit: Unit, index: int, path: str, marks: Sequence[str]) -> None:
+    made = objects.compile_object(unit, path, f"object {index}")
+    _write_depfile(unit, unit.request.combined_output, made, marks)
+
+
 def _compile_each(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
     rules = b""
     for unit in _units(toolkit, request, marks):
@@ -109,18 +128,14 @@ def _compile_each(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
 
 def _combine(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
     """Compile the sources, and make one program, library or device object of all the inputs."""
-    default = {"archive": "a.a", "device-link": "a_dlink.o"}.get(request.mode, "a.out")
-    output = request.placed(request.output or default)
+    output = request.combined_output
     with tempfile.TemporaryDirectory(prefix="hipbuild-") as scratch:
-        made: dict[str, str] = {}
         for index, unit in enumerate(_units(toolkit, request, marks)):
-            made[unit.source.path] = path = _object_path(scratch, index, unit.source)
-            read = objects.compile_object(unit, path, f"object {index}")
-            _write_depfile(unit, output, read, marks)
-        items = [made.get(item, item) for item in request.link_items]
+            _compile_for_combining(unit, index, unit.source.object_in(scratch, index), marks)
+        items = request.items_with_objects_in(scratch)
         if request.mode == "archive":
             Path(output).unlink(missing_ok=True)
-            _call(request, [request.archiver, "qcs", output, *filter(os.path.isfile, items)])
+            _call(request, link.archive_command(request, items, output))
         elif request.mode == "device-link":
             device_link.link(toolkit, request, device_link.unlinked(request, items), output)
         else:
@@ -132,30 +147,24 @@ def _combine(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
         _call(request, [os.path.abspath(output), *request.run_arguments])
 
 
-def _object_path(scratch: str, index: int, source: SourceFile) -> str:
-    return f"{scratch}/{Path(source.path).stem}-{index}.o"
-
-
 def _call(request: Request, command: Sequence[str]) -> None:
     if request.verbose:
         say(f"+ {shlex.join(command)}")
     process.call(command)
 
 
-def _write_depfile(unit: Unit, output: str, read: Sequence[str], marks: Sequence[str]) -> None:
+def _write_depfile(unit: Unit, output: str, read: Made, marks: Sequence[str]) -> None:
     if unit.request.dependencies:
         path = unit.request.depfile or os.path.splitext(output)[0] + ".d"
         Path(path).write_bytes(_rule(unit, output, read, marks))
 
 
-def _rule(unit: Unit, target: str, read: Sequence[str], marks: Sequence[str]) -> bytes:
+def _rule(unit: Unit, target: str, read: Made, marks: Sequence[str]) -> bytes:
     """`marks` are the files that change when the target or the compiler does."""
     request = unit.request
     if request.dependencies == "own":
-        read = [
-            path
-            for path in read
-            if path in unit.closure.files and not path.startswith("/usr/include/")
-        ]
+        paths = [path for path in read.own if not path.startswith("/usr/include/")]
+    else:
+        paths = [*read.own, *map(os.path.abspath, read.headers)]
     target = request.depfile_target or depfile.escape(target)
-    return depfile.render(target, [*read, *marks], request.phony_targets)
+    return depfile.render(target, [*paths, *marks], request.phony_targets)

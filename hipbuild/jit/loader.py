@@ -17,14 +17,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from hipbuild import files, process, settings
+from hipbuild import files, settings
+from hipbuild.build import graph, means, products
+from hipbuild.build.products import OUTPUT
+from hipbuild.build.recipe import Recipe, source_file
 from hipbuild.cache import Cache
 from hipbuild.errors import HipBuildError
-from hipbuild.jit.products import OUTPUT, Maker
-from hipbuild.run import building
-from hipbuild.setuptools import graph
-from hipbuild.setuptools.backends import PlainTools, RocmTools
-from hipbuild.setuptools.recipe import Recipe, source_file
 from hipbuild.shadow.closure import missing_source
 
 StrPath = str | os.PathLike[str]
@@ -147,17 +145,10 @@ class Loader:
     def _build(self, recipe: Recipe, is_standalone: bool, verbose: bool, stack: ExitStack) -> Path:
         """`stack` keeps the product from being evicted until the caller has loaded it."""
         chosen = settings.load()
-        tools: graph.Tools = PlainTools()
-        if recipe.needs_gpu:
-            build = stack.enter_context(building(self._for_gpu(chosen)))
-            maker = Maker(build.cache, build.environment, verbose)
-            tools = RocmTools(build.toolkit) if build.toolkit else tools
-        else:
-            maker = Maker(Cache.open(chosen), os.environ, verbose)
-        stack.enter_context(maker.cache.in_use())
-        *steps, link = graph.edges([self._complete(recipe, is_standalone)], tools)
-        link = link._replace(inputs=[*link.inputs, *_linked_files(recipe.link_flags)])
-        return maker.make_all([*steps, link], chosen.jobs or process.default_jobs())
+        chosen = self._for_gpu(chosen) if recipe.needs_gpu else chosen
+        tools, runner = stack.enter_context(means.prepared(chosen, recipe.needs_gpu))
+        edges = graph.edges([self._complete(recipe, is_standalone)], tools)
+        return products.obtain(edges, runner, verbose)
 
     def _for_gpu(self, chosen: settings.Settings) -> settings.Settings:
         return chosen
@@ -217,13 +208,6 @@ def _words(argument: str, flags: Flags) -> list[str]:
         except ValueError as error:
             raise HipBuildError(f"cannot read {flag!r} in {argument}: {error}") from None
     return words
-
-
-def _linked_files(flags: Sequence[str]) -> list[str]:
-    folders = [flag[2:] for flag in flags if flag.startswith("-L")]
-    names = [flag[2:] for flag in flags if flag.startswith("-l")]
-    archives = (f"{folder}/lib{name}.a" for folder in folders for name in names)
-    return list(filter(os.path.isfile, [*flags, *archives]))
 
 
 def _as_list(texts: str | Iterable[str] | None) -> list[str]:

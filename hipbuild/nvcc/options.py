@@ -139,6 +139,8 @@ _TRANSLATED = [
     # What hipbuild's front ends know about a whole extension
     Option("hipbuild-route", "", VALUE, "route", {name: name for name in ("cuda", "port", "back")}),
     Option("hipbuild-warp", "", VALUE, "warp", {"cuda": "cuda", "native": "native"}),
+    Option("hipbuild-record", "", VALUE, "record"),
+    Option("hipbuild-only", "", VALUE, "only"),
     Option("hipbuild-macro", "", VALUE, "macros"),
     Option("hipbuild-include", "", VALUE, "include_dirs"),
     Option("hipbuild-no-toolkit", "", _, "no_toolkit", True),

@@ -15,6 +15,7 @@ from hipbuild.nvcc.request import LANGUAGES, Request, SourceFile
 
 MAX_OPTIONS_FILE_DEPTH = 32
 MAX_OPTIONS_FILES = 1000
+VARIABLES = "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"
 
 _LINKED = re.compile(r".*\.(o|obj|lo|a|lib|so(\.\d+)*)", re.DOTALL)
 # One-letter options, whose value needs no separator.
@@ -41,6 +42,14 @@ def parse(arguments: Sequence[str]) -> Request:
     parser = _Parser()
     parser.read(arguments, depth=0)
     return parser.finish()
+
+
+def with_variables(arguments: Sequence[str]) -> list[str]:
+    """Add the options that nvcc takes from the environment, unless it acts as a host compiler."""
+    if "--" in arguments:
+        return list(arguments)
+    before, after = (os.environ.get(name, "").split() for name in VARIABLES)
+    return [*before, *arguments, *after]
 
 
 class _Parser:
@@ -121,8 +130,12 @@ class _Parser:
 
     def _read_file(self, path: str) -> None:
         depth = self.depth
+        self.read(self._words_in(path), depth + 1)
+        self.depth = depth
+
+    def _words_in(self, path: str) -> list[str]:
         self.options_files += 1
-        if depth >= MAX_OPTIONS_FILE_DEPTH or self.options_files > MAX_OPTIONS_FILES:
+        if self.depth >= MAX_OPTIONS_FILE_DEPTH or self.options_files > MAX_OPTIONS_FILES:
             raise HipBuildError(
                 f"options files are nested more than {MAX_OPTIONS_FILE_DEPTH} deep, "
                 f"or number more than {MAX_OPTIONS_FILES}",
@@ -137,8 +150,7 @@ class _Parser:
             raise HipBuildError(f"cannot read the options file {path}: {reason}") from None
         if "\0" in text:
             raise HipBuildError("this options file is UTF-16", "Save it as UTF-8.", place=path)
-        self.read(_shell_words(text, f"the options file {path}"), depth + 1)
-        self.depth = depth
+        return _shell_words(text, f"the options file {path}")
 
     def finish(self) -> Request:
         fields = self.fields
@@ -174,7 +186,9 @@ class _Parser:
         while pending:
             word = pending.popleft()
             prefix = next(filter(word.startswith, _HOST_FIELDS), "")
-            if word.startswith(("-std=c++", "-std=gnu++")):
+            if word.startswith("@"):
+                pending.extendleft(reversed(self._words_in(word[1:])))
+            elif word.startswith(("-std=c++", "-std=gnu++")):
                 self.fields["standard"] = word.removeprefix("-std=")
             elif prefix and (word != prefix or pending):
                 value = word.removeprefix(prefix) or pending.popleft()

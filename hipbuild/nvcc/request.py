@@ -22,6 +22,10 @@ class SourceFile(NamedTuple):
     def has_device_code(self) -> bool:
         return self.language in ("cu", "hip")
 
+    def object_in(self, folder: str, index: int) -> str:
+        """Name the object of one of a command's sources, which is only a step on the way."""
+        return f"{folder}/{os.path.splitext(os.path.basename(self.path))[0]}-{index}.o"
+
 
 class Request(NamedTuple):
     mode: str = "link"
@@ -71,6 +75,10 @@ class Request(NamedTuple):
     archiver: str = "ar"
     run_arguments: tuple[str, ...] = ()
 
+    # Where to leave the object's record, for a build that decides when to compile again.
+    record: str = ""
+    # The one step of the command to do, as `--dryrun` names it.
+    only: str = ""
     verbose: bool = False
     dry_run: bool = False
 
@@ -91,6 +99,17 @@ class Request(NamedTuple):
         """Return where the result of compiling one source goes."""
         stem = os.path.splitext(os.path.basename(source.path))[0]
         return self.placed(self.output or stem + suffix)
+
+    @property
+    def combined_output(self) -> str:
+        """Where the result of a command goes that links or archives its inputs."""
+        default = {"archive": "a.a", "device-link": "a_dlink.o"}.get(self.mode, "a.out")
+        return self.placed(self.output or default)
+
+    def items_with_objects_in(self, folder: str) -> list[str]:
+        """Return the linker's inputs, with objects in the place of sources."""
+        made = {source.path: source.object_in(folder, i) for i, source in enumerate(self.sources)}
+        return [made.get(item, item) for item in self.link_items]
 
     def placed(self, name: str) -> str:
         return os.path.join(self.output_folder, name)

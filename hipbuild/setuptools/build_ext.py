@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
 
 from setuptools import Extension
 from setuptools.command.build_ext import build_ext
 
-from hipbuild import files, process, settings
+from hipbuild import settings
+from hipbuild.build import graph, in_place
+from hipbuild.build.means import Means, prepared
+from hipbuild.build.recipe import Recipe
 from hipbuild.errors import HipBuildError, ToolFailed, from_os_error
-from hipbuild.run import building
-from hipbuild.setuptools import graph, ninja, recipe, sdist
-from hipbuild.setuptools.backends import PlainTools, RocmTools
+from hipbuild.setuptools import recipe, sdist
 from hipbuild.setuptools.extension import CppExtension, needs_gpu
 
 
@@ -28,7 +30,7 @@ class _Stop(HipBuildError, SystemExit):
 
 
 class BuildExtension(build_ext):
-    """Builds all of a project's CUDA and C++ modules in one ninja graph.
+    """Builds all of a project's CUDA and C++ modules in one graph.
 
     Plain `Extension`s beside them are built by setuptools as usual.
     """
@@ -42,11 +44,9 @@ class BuildExtension(build_ext):
 
     def __init__(self, dist: Any, **options: Any) -> None:
         self._settings = {**self._options, **options}
-        self._settings.pop("use_ninja", None)  # hipbuild brings its own.
+        self._settings.pop("use_ninja", None)
         self.no_python_abi_suffix = self._settings.pop("no_python_abi_suffix", False)
-        self._tools: graph.Tools | None = None
-        self._environment: Mapping[str, str] = os.environ
-        self._jobs = 0
+        self._means: Means | None = None
         self._waiting: list[Extension] | None = None
         super().__init__(dist)
 
@@ -59,7 +59,7 @@ class BuildExtension(build_ext):
             super().build_extensions()
             waiting, self._waiting = self._waiting, None
             if waiting:
-                self._build(waiting, "all")
+                self._build(waiting)
 
     def build_extension(self, ext: Extension) -> None:
         if not self._handles(ext):
@@ -69,7 +69,7 @@ class BuildExtension(build_ext):
         else:
             with self._set_up([ext]):
                 try:
-                    self._build([ext], files.digest(ext.name)[:8])
+                    self._build([ext])
                 except ToolFailed:
                     if not ext.optional:
                         raise
@@ -90,36 +90,30 @@ class BuildExtension(build_ext):
     def _load_settings(self) -> settings.Settings:
         return settings.load(self._settings)
 
-    def _describe(self, extension: Extension) -> recipe.Recipe:
+    def _describe(self, extension: Extension) -> Recipe:
         return recipe.describe(self, extension)
 
     @contextmanager
     def _set_up(self, extensions: Sequence[Extension]) -> Iterator[None]:
-        if self._tools:
+        if self._means:
             yield
             return
-        with _cleanly(), ExitStack() as stack:
+        with _cleanly():
             chosen = self._load_settings()
-            asked = 0 if self.parallel is True else int(self.parallel or 0)
-            self._jobs = asked or chosen.jobs or process.default_jobs()
-            toolkit = None
-            if any(map(needs_gpu, extensions)):
-                build = stack.enter_context(building(chosen, always_report=True))
-                toolkit, self._environment = build.toolkit, build.environment
-            self._tools = RocmTools(toolkit) if toolkit else PlainTools()
-            try:
-                yield
-            finally:
-                self._tools = None
+            if self.parallel and self.parallel is not True:
+                chosen = dataclasses.replace(chosen, jobs=int(self.parallel))
+            is_gpu = any(map(needs_gpu, extensions))
+            with prepared(chosen, is_gpu, always_report=True) as self._means:
+                try:
+                    yield
+                finally:
+                    self._means = None
 
-    def _build(self, extensions: Sequence[Extension], name: str) -> None:
-        assert self._tools
-        edges = graph.edges(list(map(self._describe, extensions)), self._tools)
-        folder = Path(self.build_temp, f"ninja-{name}")
-        try:
-            ninja.build(edges, folder, self._jobs, bool(self.force), self._environment)
-        except ToolFailed as failure:
-            raise ToolFailed("the build failed; the cause is above", failure.status) from None
+    def _build(self, extensions: Sequence[Extension]) -> None:
+        assert self._means
+        edges = graph.edges(list(map(self._describe, extensions)), self._means.tools)
+        folder = Path(self.build_temp, "records")
+        in_place.update(edges, folder, self._means.runner, bool(self.force))
 
 
 @contextmanager

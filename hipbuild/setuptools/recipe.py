@@ -5,13 +5,13 @@ from __future__ import annotations
 import itertools
 import os
 import re
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from setuptools import Extension
 
 from hipbuild import files
+from hipbuild.build.recipe import Recipe, source_file
 from hipbuild.errors import HipBuildError, diagnostic, say
-from hipbuild.nvcc.request import LANGUAGES, SourceFile
 from hipbuild.setuptools.extension import arguments_for, needs_gpu, unknown_tools
 from hipbuild.shadow.closure import missing_source
 
@@ -20,26 +20,6 @@ if TYPE_CHECKING:
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".pxd", ".pxi")
 _OLDEST_PYTHON = "0x030A0000"
-
-
-class Recipe(NamedTuple):
-    name: str
-    needs_gpu: bool
-    sources: list[SourceFile]
-    depends: list[str]
-    folder: str
-    output: str
-    macros: list[str]
-    include_dirs: list[str]
-    # Whole commands for host files, by language, less the macros and include folders above.
-    compilers: dict[str, list[str]]
-    cxx_flags: list[str]
-    nvcc_flags: list[str]
-    dlink_flags: list[str]
-    linker: list[str]
-    extra_objects: list[str]
-    library_dirs: list[str]
-    link_flags: list[str]
 
 
 def describe(command: build_ext, extension: Extension) -> Recipe:
@@ -101,15 +81,6 @@ def _macro(name: str, *value: object) -> str:
     if not value:
         return f"-U{name}"
     return f"-D{name}" if value[0] is None else f"-D{name}={value[0]}"
-
-
-def source_file(module: str, path: str) -> SourceFile:
-    if language := LANGUAGES.get(os.path.splitext(path)[1]):
-        return SourceFile(path, language)
-    raise HipBuildError(
-        f"cannot tell what kind of file {path}, a source of {module}, is",
-        f"The known suffixes are {' '.join(LANGUAGES)} and .pyx. Objects go in extra_objects.",
-    )
 
 
 def _relative(path: str | os.PathLike[str]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import fnmatch
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 from hipbuild.errors import HipBuildError, did_you_mean
 from hipbuild.shadow.search import Found, SearchPath
@@ -33,6 +33,8 @@ class Closure:
         self.files: dict[str, Translated] = {}
         self.foreign_names: set[bytes] = set()
         self.has_computed_includes = False
+        #: Headers that cannot be translated, which matters only if a compiler reads them.
+        self.unreadable: dict[str, HipBuildError] = {}
         self._exclude = exclude
         self._visited: set[tuple[str, str, int]] = set()
         self._spellings: dict[str, int] = {}
@@ -42,24 +44,28 @@ class Closure:
         if not os.path.isfile(path):
             raise missing_source(path)
         self._walk(Found(path, -1))
+        self.check_readable([path])
 
     def add_pre_include(self, name: str) -> None:
         include = Include(os.fsencode(name), True, False, 0)
         if found := self.search.resolve(include, Found("", -1)):
             self._walk(found)
 
-    def add_missed(self, paths: Iterable[str]) -> list[str]:
-        """Take in the project's headers among those that a compiler read; return the new ones."""
+    def add_missed(self, paths: Iterable[str]) -> None:
+        """Take in the project's headers among those that a compiler read."""
         known = {os.path.abspath(path) for path in self.files}
-        folders = [os.path.abspath(folder) + "/" for folder in self.search.own_folders()]
-        missed = []
         for path in paths:
             whole = os.path.abspath(path)
-            is_own = not whole.startswith("/usr/") or whole.startswith(tuple(folders))
-            if is_own and whole not in known and not self.search.is_foreign(whole):
-                missed.append(path)
+            if whole in known or self.search.is_foreign(whole):
+                continue
+            # Without a macro for a name, only the system's own headers can have led to these.
+            if self.has_computed_includes or not self.search.is_installed(whole):
                 self._walk(Found(path, -1))
-        return missed
+
+    def check_readable(self, read: Container[str]) -> None:
+        for path, error in self.unreadable.items():
+            if path in read or f"./{path}" in read:
+                raise error
 
     def changed(self) -> dict[str, bytes]:
         return {path: file.text for path, file in self.files.items() if file.text is not None}
@@ -75,7 +81,11 @@ class Closure:
             current = pending.pop()
             if not self._is_new(current):
                 continue
-            file = self._read(current.path)
+            try:
+                file = self._read(current.path)
+            except HipBuildError as error:
+                self.unreadable[current.path] = error
+                file = Translated("", None, [], [], False, False)
             if is_excluded(current.path, self._exclude):
                 file = file._replace(
                     digest=f"-{file.digest}", text=None, findings=[], knows_amd=False

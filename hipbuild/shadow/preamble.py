@@ -8,7 +8,7 @@ from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from hipbuild.shadow.closure import Closure
-from hipbuild.shadow.search import Found
+from hipbuild.shadow.search import Found, is_in_default_folder
 from hipbuild.translate import includes
 from hipbuild.translate.includes import Include
 from hipbuild.translate.lexer import Directive, Source
@@ -70,7 +70,7 @@ class _Reader:
         name = os.fsdecode(include.name)
         beside = os.path.join(os.path.dirname(includer.path), name)
         is_library = (
-            not found or found.path.startswith("/usr/") or include.name.startswith(_LIBRARIES)
+            not found or is_in_default_folder(found.path) or include.name.startswith(_LIBRARIES)
         )
         if found and not is_library:
             self.file(found, depth + 1)
@@ -82,6 +82,8 @@ class _Reader:
 
     def file(self, found: Found, depth: int) -> None:
         if depth > _MAX_DEPTH:
+            raise _End
+        if found.path in self._closure.unreadable:
             raise _End
         if os.path.realpath(found.path) in self._once:
             return

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from hipbuild import files
-from hipbuild.shadow.store import Store
 from hipbuild.translate.includes import Include
 
 # Searched last. They mix ROCm's and the C library's headers with CUDA code that users installed.
 _DEFAULT_FOLDERS = ("/usr/local/include", "/usr/include")
 _NEVER_CUDA = ("hip", "roc", "rccl", "hsa", "amd_", "thrust/", "asm", "linux/", "c++/", "python3")
+_COMPILERS_OWN = re.compile(r"/lib(64)?/(gcc[^/]*/[^/]+|clang)/\d[^/]*/include|/include/c\+\+/\d")
 
 
 class Folder(NamedTuple):
@@ -61,7 +62,7 @@ class SearchPath:
     def is_foreign(self, path: str) -> bool:
         """Whether a header belongs to ROCm, PyTorch, the toolkit or the system."""
         path = os.path.abspath(path)
-        if f"{path}/".startswith(self._foreign):
+        if f"{path}/".startswith(self._foreign) or _COMPILERS_OWN.search(path):
             return True
         for folder in _DEFAULT_FOLDERS:
             if files.is_under(path, folder):
@@ -69,21 +70,14 @@ class SearchPath:
                 return name.startswith(_NEVER_CUDA) or "-linux-" in name.partition("/")[0]
         return False
 
-    def own_folders(self) -> list[str]:
-        given = self.folders[: self._first_default]
-        return [folder.path for folder in given if not folder.foreign]
+    def is_installed(self, path: str) -> bool:
+        """Whether a header is in a folder that is searched by default, and was not asked for."""
+        given = (os.path.abspath(f.path) for f in self.folders[: self._first_default])
+        return is_in_default_folder(path) and not any(files.is_under(path, f) for f in given)
 
-    def overrides(self, system_folders: Iterable[str], store: Store) -> list[str]:
-        """List the project's files that would be found in place of a system header.
 
-        System headers are not scanned, so this is how a new file that hides one is noticed.
-        """
-        others = (*system_folders, *(folder.path for folder in self.folders if folder.foreign))
-        found: list[str] = []
-        for folder in self.own_folders():
-            if not any(files.is_under(folder, default) for default in _DEFAULT_FOLDERS):
-                found += store.files_in_both(folder, others)
-        return found
+def is_in_default_folder(path: str) -> bool:
+    return any(files.is_under(path, folder) for folder in _DEFAULT_FOLDERS)
 
 
 def is_foreign(folder: str) -> bool:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from hipbuild import files
 from hipbuild.cache import Cache
+from hipbuild.errors import from_os_error
 from hipbuild.settings import Settings
 from hipbuild.translate import vendor, widths
 from hipbuild.translate.includes import Include
@@ -26,7 +27,6 @@ class Translated(NamedTuple):
     text: bytes | None
     includes: list[Include]
     findings: list[Finding]
-    reads_the_clock: bool
     #: Whether its directives name a macro of AMD's or a switch for it.
     knows_amd: bool
     doubles_a_number: bool
@@ -42,7 +42,6 @@ class Store:
         self._version = version
         self._seen: dict[str, Translated] = {}
         self._stamps: dict[str, list[int]] = {}
-        self.files_in_both = functools.cache(_in_both)
 
     def get(self, path: str) -> Translated:
         if path not in self._seen:
@@ -58,14 +57,16 @@ class Store:
         text = vendor.hide(file.text or Path(path).read_bytes(), with_torch)
         return file._replace(digest=f"{file.digest} hidden {with_torch}", text=text)
 
-    def is_current(self) -> bool:
-        """Whether every file that was read is still as it was then."""
-        return all(files.stamp(path) == stamp for path, stamp in self._stamps.items())
+    def stamps(self, paths: Iterable[str]) -> dict[str, list[int]]:
+        """Return the stamps that some files had when they were read."""
+        return {path: self._stamps[path] for path in paths}
 
     def _load(self, path: str) -> Translated:
         files.check_source_size(os.path.getsize(path), path)
-        with open(path, "rb") as file:
-            original = file.read()
+        try:
+            original = Path(path).read_bytes()
+        except PermissionError as error:
+            raise from_os_error(error) from None
         digest = files.digest(self._version, original)
         record = self._cache and self._cache.load("translations", digest)
         if not record:
@@ -74,7 +75,6 @@ class Store:
                 None if text == original else text,
                 [tuple(include) for include in includes],
                 [tuple(finding) for finding in findings],
-                b"__DATE__" in text or b"__TIME__" in text or b"__TIMESTAMP__" in text,
                 vendor.is_mentioned(original),
                 widths.doubles_a_number(text),
             )
@@ -90,14 +90,3 @@ class Store:
         from hipbuild.translate.engine import Translator
 
         return Translator.for_build(self._settings)
-
-
-def _in_both(folder: str, others: Sequence[str]) -> list[str]:
-    """List the files in a folder that have a namesake in one of the others."""
-    found = []
-    for name in sorted(os.listdir(folder)) if os.access(f"{folder}/.", os.R_OK) else ():
-        twins = [twin for other in others if os.path.exists(twin := os.path.join(other, name))]
-        if twins:
-            path = os.path.join(folder, name)
-            found += _in_both(path, twins) if os.path.isdir(path) else [path]
-    return found

@@ -8,10 +8,10 @@ from typing import Any
 from setuptools import Extension
 
 from hipbuild import setuptools as plain
+from hipbuild.build.recipe import Recipe
 from hipbuild.nvcc.request import LANGUAGES
 from hipbuild.settings import Settings
 from hipbuild.setuptools.extension import needs_gpu
-from hipbuild.setuptools.recipe import Recipe
 from hipbuild.torch import installed
 
 

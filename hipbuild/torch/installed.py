@@ -10,11 +10,11 @@ from pathlib import Path
 import torch
 
 from hipbuild import journal
+from hipbuild.build.recipe import Recipe
 from hipbuild.compiler.pytorch import not_for_rocm
 from hipbuild.errors import HipBuildError, diagnostic
 from hipbuild.rocm import backend, installation
 from hipbuild.settings import Settings
-from hipbuild.setuptools.recipe import Recipe
 from hipbuild.toolkit import torch_headers
 
 ROOT = Path(torch.__file__).parent

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import torch
 
+from hipbuild.build.recipe import Recipe
 from hipbuild.jit.loader import Loader
 from hipbuild.settings import Settings
-from hipbuild.setuptools.recipe import Recipe
 from hipbuild.torch import installed
 
 

@@ -9,14 +9,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from hipbuild import files
+from hipbuild.build.graph import Edge, relative_debug_info
+from hipbuild.build.recipe import Recipe
 from hipbuild.compiler import link, pch, routes
 from hipbuild.compiler.unit import Unit
 from hipbuild.errors import HipBuildError
-from hipbuild.nvcc.parse import parse
+from hipbuild.nvcc.parse import parse, with_variables
 from hipbuild.nvcc.request import SourceFile
 from hipbuild.rocm import backend
-from hipbuild.setuptools.ninja import Edge
-from hipbuild.setuptools.recipe import Recipe
 from hipbuild.toolkit.standin import Toolkit
 
 _VERBATIM = {"-D": "--hipbuild-macro=-D", "-U": "--hipbuild-macro=-U", "-I": "--hipbuild-include="}
@@ -32,16 +33,18 @@ class RocmTools:
         if source.has_device_code:
             # nvcc's own -D and -I would split these at commas.
             common = [_VERBATIM[flag[:2]] + flag[2:] for flag in _preprocessor_flags(recipe)]
-            return [self.nvcc, *job, *common, *_device_flags(recipe), _relative_debug_info()]
+            return [self.nvcc, *job, *common, *_device_flags(recipe), relative_debug_info()]
         compiler, *flags = _host_command(recipe, source)
         facts = [] if recipe.needs_gpu else ["--hipbuild-no-toolkit"]
         if _is_default(compiler):
             facts.append("--hipbuild-any-host-compiler")
-        return [self.nvcc, *job, *facts, "-ccbin", compiler, "--", *flags, _relative_debug_info()]
+        return [self.nvcc, *job, *facts, "-ccbin", compiler, "--", *flags, relative_debug_info()]
 
     def coordinate(self, edges: list[Edge]) -> list[Edge]:
         """Give all the files one route, and tie each object to the content of its inputs."""
-        requests = [parse(edge.command[1:])._replace(names_hipbuild=True) for edge in edges]
+        requests = [
+            parse(with_variables(edge.command[1:]))._replace(names_hipbuild=True) for edge in edges
+        ]
         units = routes.settle([Unit(self._toolkit, r, r.sources[0], self._store) for r in requests])
         coordinated = []
         for edge, unit in zip(edges, units, strict=True):
@@ -51,8 +54,13 @@ class RocmTools:
                 f"--hipbuild-warp={unit.request.warp}",
             )
             command = [self.nvcc, *chosen, *edge.command[1:]]
-            coordinated.append(edge._replace(command=command, stamp=unit.digest()))
+            coordinated.append(
+                edge._replace(command=command, stamp=unit.digest(), describes_itself=True)
+            )
         return coordinated
+
+    def stamp(self, command: Sequence[str]) -> str:
+        return files.digest(self._toolkit.digest, with_variables(command[1:]))
 
     def with_runtime(self, arguments: list[str]) -> list[str]:
         return [*link.translate_items(self._toolkit, arguments), *link.runtime_flags(self._toolkit)]
@@ -79,6 +87,9 @@ class PlainTools:
 
     def coordinate(self, edges: list[Edge]) -> list[Edge]:
         return edges
+
+    def stamp(self, command: Sequence[str]) -> str:
+        return ""
 
     def with_runtime(self, arguments: list[str]) -> list[str]:
         folders = [self._home / name for name in ("lib64", "lib", "lib64/stubs")]
@@ -119,8 +130,3 @@ def _is_default(compiler: str) -> bool:
 
 def _default_standard(flags: Sequence[str]) -> list[str]:
     return [] if any(re.match(r"--?std(=|$)", flag) for flag in flags) else ["-std=c++17"]
-
-
-def _relative_debug_info() -> str:
-    """Leave the project's place out of objects, so that its copies can share them."""
-    return f"-fdebug-prefix-map={os.getcwd()}=."

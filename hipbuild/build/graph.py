@@ -5,12 +5,32 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from itertools import islice
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from hipbuild import files
+from hipbuild.build.recipe import Recipe
 from hipbuild.nvcc.request import SourceFile
-from hipbuild.setuptools.ninja import Edge
-from hipbuild.setuptools.recipe import Recipe
+
+_COMPILE, _DEVICE_LINK, _LINK = range(3)
+
+
+class Edge(NamedTuple):
+    title: str
+    command: Sequence[str]
+    output: str
+    stage: int
+    #: Files that the project says it depends on, whether or not anything reads them.
+    inputs: Sequence[str] = ()
+    #: For a command of the stand-in nvcc: a digest of all that it reads before any compiler does.
+    stamp: str = ""
+    #: Whether the command writes its own record, when asked to.
+    describes_itself: bool = False
+
+    @property
+    def key(self) -> str:
+        # With the same relative paths, the record decides whether it serves another folder.
+        words = [word for word in self.command if word != relative_debug_info()]
+        return files.digest(words, self.inputs, self.stamp)
 
 
 class Tools(Protocol):
@@ -23,6 +43,9 @@ class Tools(Protocol):
 
     def coordinate(self, edges: list[Edge]) -> list[Edge]:
         """Add what depends on all of a build's sources together."""
+
+    def stamp(self, command: Sequence[str]) -> str:
+        """Return the stamp of a device link."""
 
     def with_runtime(self, arguments: list[str]) -> list[str]:
         """Complete the linker's arguments for a module with GPU code."""
@@ -39,39 +62,38 @@ def edges(recipes: Sequence[Recipe], tools: Tools) -> list[Edge]:
     ]
 
 
+def stages(edges: Sequence[Edge]) -> list[list[Edge]]:
+    """Group edges so that each needs only those of earlier groups."""
+    return [[e for e in edges if e.stage == stage] for stage in (_COMPILE, _DEVICE_LINK, _LINK)]
+
+
+def relative_debug_info() -> str:
+    """Leave the project's place out of objects, so that its copies can share them."""
+    return f"-fdebug-prefix-map={os.getcwd()}=."
+
+
 def _with_links(recipe: Recipe, made: list[Edge], tools: Tools) -> list[Edge]:
     folders = [f"-L{folder}" for folder in recipe.library_dirs]
-    given = [*filter(os.path.exists, recipe.extra_objects), *_archives(recipe)]
     if recipe.dlink_flags:
-        objects, output = _outputs(made), os.path.join(recipe.folder, "device-link.o")
-        command = [tools.nvcc, "-dlink", *objects, *recipe.extra_objects, *folders]
+        output = os.path.join(recipe.folder, "device-link.o")
+        command = [tools.nvcc, "-dlink", *_outputs(made), *recipe.extra_objects, *folders]
         command += *recipe.dlink_flags, "-Xcompiler", "-fPIC", "-o", output
-        made.append(
-            Edge(f"Linking the device code of {recipe.name}", command, output, objects + given)
-        )
+        title = f"Linking the device code of {recipe.name}"
+        made.append(Edge(title, command, output, _DEVICE_LINK, stamp=tools.stamp(command)))
     arguments = [*_outputs(made), *recipe.extra_objects, *folders, *recipe.link_flags]
     if recipe.needs_gpu:
         arguments = tools.with_runtime(arguments)
     command = [*recipe.linker, *arguments, "-o", recipe.output]
-    return [*made, Edge(f"Linking {recipe.name}", command, recipe.output, _outputs(made) + given)]
+    return [*made, Edge(f"Linking {recipe.name}", command, recipe.output, _LINK)]
 
 
 def _compile(recipe: Recipe, source: SourceFile, tools: Tools) -> Edge:
     name = f"{os.path.basename(source.path)}-{files.digest(source.path)[:8]}.o"
     output = os.path.join(recipe.folder, name)
     operand = f"./{source.path}" if source.path[0] in "-@" else source.path
-    job = ["-c", operand, "-o", output, "-MD", "-MF", f"{output}.d"]
-    command = tools.compile(recipe, source, job)
-    inputs = [source.path, *recipe.depends]
-    return Edge(f"Compiling {source.path}", command, output, inputs, f"{output}.d")
+    command = tools.compile(recipe, source, ["-c", operand, "-o", output])
+    return Edge(f"Compiling {source.path}", command, output, _COMPILE, recipe.depends)
 
 
 def _outputs(edges: Sequence[Edge]) -> list[str]:
     return [edge.output for edge in edges]
-
-
-def _archives(recipe: Recipe) -> list[str]:
-    """Return the static libraries that the module names, so that it is relinked with them."""
-    names = [flag[2:] for flag in recipe.link_flags if flag.startswith("-l")]
-    paths = (f"{folder}/lib{name}.a" for folder in recipe.library_dirs for name in names)
-    return list(filter(os.path.exists, paths))

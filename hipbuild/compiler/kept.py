@@ -1,0 +1,73 @@
+"""Objects in ccache, each with the record of what it depends on."""
+
+from __future__ import annotations
+
+import marshal
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hipbuild import files
+from hipbuild.compiler import ccache
+from hipbuild.compiler.unit import Unit
+from hipbuild.errors import say
+from hipbuild.record import facts
+from hipbuild.record.facts import Present, Record
+
+# One more is needed only where inputs changed that the ones before did not know of.
+_MAX_RECORDS = 8
+
+
+class Made(NamedTuple):
+    """What is known about an object."""
+
+    #: The project's files that it was made from, the source first, and then all other headers.
+    own: list[str]
+    headers: list[str]
+    record: Record
+    #: Why it must not be kept, although the record may describe it.
+    objection: str = ""
+
+    def moved(self, folders: Mapping[str, str]) -> Made:
+        move = facts.mover(folders)
+        own, headers = [*map(move, self.own)], [*map(move, self.headers)]
+        return Made(own, headers, self.record.moved(folders), self.objection)
+
+
+def obtain(
+    program: str, unit: Unit, key: str, output: Path, scratch: Path, make: Callable[[], Made]
+) -> tuple[Made, bool]:
+    """Fetch an object or make it; return also whether it was fetched.
+
+    If the record under a key no longer holds, what its facts have become gives the next key.
+    """
+    made: list[Made] = []
+    away, back = unit.places, unit.places_back
+
+    def pack() -> bytes | None:
+        made.append(result := make())
+        if reason := result.record.gap or result.objection:
+            _explain(unit, f"is not cached: {reason}")
+            return None
+        own, headers, record, _ = result.moved(away)
+        plain: tuple[Any, ...] = own, headers, tuple(record), output.read_bytes()
+        return marshal.dumps(plain, 4)
+
+    present = Present(unit.toolkit.cache)
+    for _ in range(_MAX_RECORDS):
+        if not (data := ccache.fetch(program, key, scratch, pack)):
+            return made[0], False
+        own, headers, record, code = marshal.loads(data)
+        kept = Made(own, headers, Record(*record)).moved(back)
+        if not (change := next(present.changes(kept.record), "")):
+            files.write(output, code)
+            return kept, True
+        _explain(unit, f"has a cached object that does not fit: {facts.name(change)} differs")
+        key = files.digest(key, sorted(present.of(kept.record.facts).moved(away).facts.items()))
+    _explain(unit, "is not cached: its inputs keep changing")
+    return make(), False
+
+
+def _explain(unit: Unit, text: str) -> None:
+    if unit.request.verbose:
+        say(f"hipbuild: {unit.source.path} {text}")

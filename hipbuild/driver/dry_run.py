@@ -1,0 +1,79 @@
+"""`nvcc --dryrun`: the commands that a shell can run to the same effect."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import tempfile
+from collections.abc import Iterator, Sequence
+
+from hipbuild.compiler import device_link, link
+from hipbuild.compiler.unit import Unit
+from hipbuild.errors import say
+from hipbuild.nvcc.parse import VARIABLES
+from hipbuild.nvcc.request import Request
+from hipbuild.toolkit.standin import Toolkit
+
+DEVICE_LINK = "device-link"
+
+
+def describe(
+    toolkit: Toolkit, request: Request, arguments: Sequence[str], units: Sequence[Unit]
+) -> None:
+    """Translation and the step on the device IR are hipbuild's own work, so those call it back."""
+    for name in filter(os.environ.get, VARIABLES):
+        say(f"#$ export {name}={shlex.quote(os.environ[name])}")
+    driver = [str(toolkit.nvcc), *(word for word in arguments if word.strip("-") != "dryrun")]
+    if request.mode == "compile":
+        for index, unit in enumerate(units):
+            _compile(driver, unit, index, request.output_for(unit.source, ".o"))
+    elif request.mode in ("link", "run", "archive"):
+        scratch = os.path.join(tempfile.gettempdir(), f"hipbuild-{os.urandom(6).hex()}")
+        _command(["mkdir", "-m", "700", scratch])
+        for index, unit in enumerate(units):
+            _compile(driver, unit, index, unit.source.object_in(scratch, index))
+        for command in _combining(toolkit, request, driver, scratch):
+            _command(command)
+    else:
+        for unit in units:
+            _explain(unit)
+        _command(_step(driver, ""))
+
+
+def _compile(driver: Sequence[str], unit: Unit, index: int, output: str) -> None:
+    if unit.in_hip_mode or unit.by_host_clang or unit.request.dependencies:
+        _explain(unit)
+        _command(_step(driver, f"{index}:{output}"))
+    else:
+        _command([*unit.command(), "-c", *unit.agreement(), "-o", output])
+
+
+def _combining(
+    toolkit: Toolkit, request: Request, driver: Sequence[str], scratch: str
+) -> Iterator[list[str]]:
+    output, items = request.combined_output, request.items_with_objects_in(scratch)
+    if request.mode == "archive":
+        yield ["rm", "-f", "--", output]
+        yield link.archive_command(request, items, output)
+    else:
+        is_relocatable = request.relocatable or device_link.unlinked(request, items)
+        if is_relocatable and not request.no_device_link:
+            yield _step(driver, f"{DEVICE_LINK}:{scratch}")
+            items.insert(0, f"{scratch}/{DEVICE_LINK}.o")
+        yield link.command(toolkit, request, items, output)
+    yield ["rm", "-r", scratch]
+    if request.mode == "run":
+        yield [os.path.abspath(output), *request.run_arguments]
+
+
+def _step(driver: Sequence[str], part: str) -> list[str]:
+    return [driver[0], f"--hipbuild-only={part or 'all'}", *driver[1:]]
+
+
+def _command(words: Sequence[str]) -> None:
+    say(f"#$ {shlex.join(words)}")
+
+
+def _explain(unit: Unit) -> None:
+    text = f"{unit.source.path} is read by: {shlex.join(unit.command())}"
+    say("\n".join(f"# {line}" for line in text.splitlines()))
