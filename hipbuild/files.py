@@ -5,7 +5,7 @@ from __future__ import annotations
 import fcntl
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -80,6 +80,20 @@ def check_source_size(size: int, path: str) -> None:
 
 def is_under(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def mover(folders: Mapping[str, str]) -> Callable[[str], str]:
+    """Return a function that respells a path by the innermost of some folders that holds it."""
+    ordered = sorted(folders, key=len, reverse=True)
+    starts = tuple(ordered)
+
+    def move(path: str) -> str:
+        for folder in ordered if path.startswith(starts) else ():
+            if is_under(path, folder):
+                return folders[folder] + path[len(folder.rstrip("/")) :]
+        return path
+
+    return move
 
 
 @contextmanager

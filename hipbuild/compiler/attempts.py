@@ -15,7 +15,7 @@ from hipbuild.compiler import host_clang, passes, pch
 from hipbuild.compiler.passes import Outcome, Step, Workspace
 from hipbuild.compiler.unit import Unit
 from hipbuild.errors import diagnostic, say
-from hipbuild.shadow import depfile, overlay
+from hipbuild.shadow import overlay
 
 _WITHOUT_PORT = diagnostic(
     "",
@@ -94,7 +94,9 @@ def _once(
         script = partial(device_code.compile_source, unit.toolkit, unit.request)
         steps = [s._replace(script=script) if s.name not in ("", passes.HOST) else s for s in steps]
     outcome = work.run(steps)
-    read = [path for file in lists.values() if file.exists() for path in depfile.read(file)]
+    read = [
+        path for file in lists.values() if file.exists() for path in unit.closure.listed_in(file)
+    ]
     read = outside_cache(unit, [*read, *(header.inputs if header else ())])
     return Attempt(unit, outcome, read, header)
 

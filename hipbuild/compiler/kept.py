@@ -29,7 +29,7 @@ class Made(NamedTuple):
     objection: str = ""
 
     def moved(self, folders: Mapping[str, str]) -> Made:
-        move = facts.mover(folders)
+        move = files.mover(folders)
         own, headers = [*map(move, self.own)], [*map(move, self.headers)]
         return Made(own, headers, self.record.moved(folders), self.objection)
 

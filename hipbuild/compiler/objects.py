@@ -17,7 +17,7 @@ from hipbuild.compiler.unit import Unit
 from hipbuild.errors import HipBuildError
 from hipbuild.record import facts
 from hipbuild.record.facts import Present, Record
-from hipbuild.shadow import depfile, overlay
+from hipbuild.shadow import overlay
 
 _ID_SYMBOL = "__hip_cuid_"
 
@@ -87,7 +87,7 @@ def preprocessed_passes(unit: Unit, work: Workspace) -> dict[str, bytes | None]:
         has_failed = work.run([step.doing(["-E", "-dD"], text).listing_headers(listing)]).status
         texts[step.name] = None if has_failed else text.read_bytes()
         if not has_failed:
-            unit.closure.add_missed(attempts.outside_cache(unit, depfile.read(listing)))
+            unit.closure.add_missed(attempts.outside_cache(unit, unit.closure.listed_in(listing)))
     return texts if len(unit.closure.changed()) == known else preprocessed_passes(unit, work)
 
 

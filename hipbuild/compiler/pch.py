@@ -23,7 +23,7 @@ from hipbuild.compiler.passes import Step, Workspace
 from hipbuild.compiler.unit import Unit, flatten
 from hipbuild.errors import say
 from hipbuild.record.facts import CONTENT, Present, Record
-from hipbuild.shadow import depfile, preamble
+from hipbuild.shadow import preamble
 from hipbuild.shadow.preamble import Header
 from hipbuild.translate.lexer import Source
 
@@ -311,7 +311,8 @@ def _survey(unit: Unit, steps: Sequence[Step], work: Workspace) -> _Facts | None
     ]
     if work.run(steps, host_waits=False).status:
         return None
-    inputs = list({p: None for out in outputs for p in depfile.read(out.with_suffix(".list"))[1:]})
+    listed = (unit.closure.listed_in(output.with_suffix(".list"))[1:] for output in outputs)
+    inputs = list({path: None for paths in listed for path in paths})
     stamps = {path: files.stamp(path) for path in inputs}
     stamps |= unit.closure.store.stamps(stamps.keys() & unit.closure.files.keys())
     sought: _Names = {}

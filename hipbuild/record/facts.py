@@ -6,7 +6,7 @@ import os
 import re
 import stat
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,7 +55,7 @@ class Record(NamedTuple):
 
     def moved(self, folders: Mapping[str, str]) -> Record:
         """Return the record with other names for some folders."""
-        move = mover(folders)
+        move = files.mover(folders)
         starts = tuple(kind + folder for kind in _OF_PATHS for folder in folders)
         names = {f: f[0] + move(f[1:]) for f in self.facts if f.startswith(starts)}
         facts = {
@@ -162,20 +162,6 @@ class Present:
             if _is_settled(stamp) and files.stamp(path) == stamp:
                 self._cache.save("digests", key, digest)
         return str(digest)
-
-
-def mover(folders: Mapping[str, str]) -> Callable[[str], str]:
-    """Return a function that respells a path by the innermost of some folders that holds it."""
-    ordered = sorted(folders, key=len, reverse=True)
-    starts = tuple(ordered)
-
-    def move(path: str) -> str:
-        for folder in ordered if path.startswith(starts) else ():
-            if files.is_under(path, folder):
-                return folders[folder] + path[len(folder.rstrip("/")) :]
-        return path
-
-    return move
 
 
 def name(fact: str) -> str:

@@ -5,12 +5,15 @@ from __future__ import annotations
 import itertools
 import os
 import re
+from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from setuptools import Extension
 
 from hipbuild import files
 from hipbuild.build.recipe import Recipe, source_file
+from hipbuild.cache import read_record, write_record
 from hipbuild.errors import HipBuildError, diagnostic, say
 from hipbuild.setuptools.extension import arguments_for, needs_gpu, unknown_tools
 from hipbuild.shadow.closure import missing_source
@@ -96,25 +99,38 @@ def _bare(command: list[str]) -> list[str]:
 
 def _cythonize(command: build_ext, extension: Extension, folder: str) -> Extension:
     try:
-        from Cython.Build import cythonize
+        from Cython import __version__ as version
+        from Cython.Build.Dependencies import create_dependency_tree, cythonize
         from Cython.Compiler.Errors import CompileError
     except ImportError:
         raise HipBuildError(
             f"{extension.name} has a .pyx source, but Cython is not installed",
             "Add cython to build-system.requires in pyproject.toml.",
         ) from None
+    # Cython goes by dates alone.
+    record = Path(folder, "cython-inputs")
+    key = files.digest(version, [*map(str, extension.include_dirs)], extension.language)
+    last_key, digests = read_record(record) or ("", {})
+    is_current = last_key == key and digests == _digests(digests)
     try:
         modules = cythonize(
             [extension],
             build_dir=folder,
             include_path=[".", *map(str, extension.include_dirs)],
-            force=command.force,
+            force=command.force or not is_current,
             quiet=True,
         )
     except CompileError as error:
         raise HipBuildError(f"Cython cannot compile {error}") from None
     module: Extension = modules[0]
+    sources = [path for path in map(str, extension.sources) if path.endswith(".pyx")]
+    read = [path for s in sources for path in create_dependency_tree().all_dependencies(s)]
+    write_record(record, (key, _digests(read)))
     # The generated file is not beside the .pyx file, where its own headers are.
-    beside = {os.path.dirname(s) or "." for s in map(str, extension.sources) if s.endswith(".pyx")}
+    beside = {os.path.dirname(path) or "." for path in sources}
     module.include_dirs = [*module.include_dirs, *sorted(beside)]
     return module
+
+
+def _digests(paths: Iterable[str]) -> dict[str, str]:
+    return {path: files.content_digest(path) for path in paths if os.path.isfile(path)}

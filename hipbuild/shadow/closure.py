@@ -5,8 +5,11 @@ from __future__ import annotations
 import fnmatch
 import os
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from pathlib import Path
 
+from hipbuild import files
 from hipbuild.errors import HipBuildError, did_you_mean
+from hipbuild.shadow import depfile
 from hipbuild.shadow.search import Found, SearchPath
 from hipbuild.shadow.store import Store, Translated
 from hipbuild.translate.includes import Include
@@ -60,7 +63,21 @@ class Closure:
                 continue
             # Without a macro for a name, only the system's own headers can have led to these.
             if self.has_computed_includes or not self.search.is_installed(whole):
+                if not os.path.isfile(path):
+                    raise HipBuildError(
+                        f"the compiler says that it read {path}, which does not exist",
+                        "If its real path has a backslash or a line break, rename it.",
+                    )
                 self._walk(Found(path, -1))
+
+    def listed_in(self, listing: Path) -> list[str]:
+        """Read a compiler's depfile, in which clang has turned each backslash into a slash."""
+        paths = depfile.read(listing)
+        known = [*self.files, *(folder.path for folder in self.search.folders)]
+        odd = [path for path in known if "\\" in path]
+        odd += [os.path.dirname(path) for path in odd if "\\" in os.path.dirname(path)]
+        restore = files.mover({path.replace("\\", "/"): path for path in odd})
+        return list(map(restore, paths)) if odd else paths
 
     def check_readable(self, read: Container[str]) -> None:
         for path, error in self.unreadable.items():

@@ -32,7 +32,7 @@ __global__ void k(float* p) {
 FILES = {
     "k.cu": SOURCE,
     "inc/own.h": "#define OWN 1\n",
-    # pyport.h marks a folder as a library's, which is left to ccache and not scanned.
+    # pyport.h marks a folder as a library's, whose headers hipbuild does not read.
     "library/pyport.h": "",
     "library/library.h": "#include <inner.h>\n",
     "library/inner.h": "#define LIBRARY 1\n",
@@ -78,13 +78,9 @@ CHANGES = {
     "rename": {"HIPBUILD_RENAME": "LIBRARY=renamed"},
     "compiler": {"HIPCC_COMPILE_FLAGS_APPEND": "-DFLAG=3"},
 }
-# Each is a second example of its kind.
-SLOW = {"library header", "hidden library header", "macro", "capability", "rename"}
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in CHANGES]
-)
+@pytest.mark.parametrize("name", CHANGES)
 def test_a_changed_input_never_gives_the_old_object(tmp_path, name):
     write(tmp_path, FILES)
     _, before = compile_(tmp_path)

@@ -22,6 +22,7 @@ from support import (
     write,
 )
 
+from hipbuild import codeobjects
 from hipbuild.shadow import depfile
 
 core = pytest.mark.core
@@ -256,8 +257,7 @@ def test_one_letter_macros_do_not_disturb_the_headers(tmp_path):
 
 
 @core
-def test_a_file_with_no_kernels_still_shows_its_target(tmp_path):
-    write(tmp_path, {"a.cu": "int main() { return cudaFree(0); }"})
-    nvcc("a.cu", "-Xlinker", "--strip-all", cwd=tmp_path)
-    assert f"a.out: {ARCH}, 0 kernels" in hipbuild("inspect", tmp_path / "a.out").stdout
-    assert simulate(ARCH, tmp_path / "a.out") == ""
+def test_a_file_with_no_kernels_holds_no_device_code(tmp_path):
+    write(tmp_path, {"host.cu": f"#if 0\n{KERNEL}#endif\nint f() {{ return 1; }}"})
+    nvcc("-c", "host.cu", cwd=tmp_path)
+    assert codeobjects.read_file(tmp_path / "host.o") == {}

@@ -90,7 +90,6 @@ def test_changed_source_is_reloaded_and_judged_by_content(tmp_path):
     assert (tmp_path / "changing.so").exists()
 
 
-@pytest.mark.slow
 def test_bound_functions_are_reloaded():
     modules = [load_inline("bound", f"int f() {{ return {n}; }}", functions="f") for n in (1, 2)]
     assert [module.f() for module in modules] == [1, 2]

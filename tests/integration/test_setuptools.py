@@ -53,7 +53,7 @@ def test_builds_and_then_rebuilds_only_what_changed(mixed):
     assert all(name.startswith("build/") or name.endswith(".so") for name in added)
 
     unchanged = build(MAX_JOBS=1)
-    assert (remade(unchanged), compiled(unchanged)) == (set(), 0)
+    assert "no work to do" in unchanged.stdout
 
     header = mixed / "include/mixed/factor.cuh"
     dates = header.stat()
@@ -170,3 +170,14 @@ def test_the_cuda_backend_uses_nvidias_nvcc(tmp_path):
     assert "libcudart" in listing
     assert "hip" not in listing
     assert b"a, b\0" in module.read_bytes()
+
+
+def test_an_edited_cython_source_with_its_old_date_is_noticed(tmp_path):
+    files = {"m.pyx": 'include "v.pxi"', "v.pxi": "value = 1"}
+    small(tmp_path, 'CppExtension("m", ["m.pyx"], extra_compile_args=["-O0", "-g0"])', files)
+    for value in (1, 2):
+        os.utime(write(tmp_path, {"v.pxi": f"value = {value}"}) / "v.pxi", (1e9, 1e9))
+        setup_py(tmp_path, "build_ext", "-i")
+        shown = run(sys.executable, "-c", "import m; print(m.value)", cwd=tmp_path).stdout
+        assert shown == f"{value}\n"
+    assert "no work to do" in setup_py(tmp_path, "build_ext", "-i").stdout
