@@ -291,7 +291,7 @@ def _make(
             ]
             status = work.run(outputs, host_waits=False).status
             record = work.seen().record([str(folder.parent), str(scratch)])
-        record = record.plus(Record(*facts.record))
+        record = unit.as_given(record).plus(Record(*facts.record))
         if record.gap and unit.request.verbose:
             say(f"hipbuild: the headers of {unit.source.path} are not precompiled: {record.gap}")
         sizes = {} if status or record.gap else _sizes(folder)

@@ -206,15 +206,18 @@ class Unit:
             [file.digest for file in self.closure.files.values()],
             self.agreement()[:-1],
             (self.request.coherent_loads, self.request.coherent_stores),
+            flags.uses_openmp(self.request) and flags.host_compiler(self.request),
         )
 
-    def with_own_files(self, observed: Record) -> Record:
-        """Complete the record of a compiler that read the file through the overlay."""
+    def as_given(self, observed: Record) -> Record:
+        """The overlay makes every path absolute, but another project must check its own files."""
         relative, absolute = self._named_folders
-        # The overlay makes every path absolute, but a copy of a project must check its own files.
-        record = observed.moved(relative | absolute) if self.is_translated else observed
+        return observed.moved(relative | absolute) if self.is_translated else observed
+
+    def with_own_files(self, observed: Record) -> Record:
+        """Complete the record of a compiler that read translations in place of the originals."""
         originals = self.closure.store.stamps(self.closure.files)
-        return record.plus(Present(self.toolkit.cache).of_files(originals))
+        return self.as_given(observed).plus(Present(self.toolkit.cache).of_files(originals))
 
     @cached_property
     def _named_folders(self) -> tuple[dict[str, str], dict[str, str]]:

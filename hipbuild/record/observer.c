@@ -11,20 +11,22 @@
 #include <link.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
+#include <time.h>
 #include <unistd.h>
 
 // Defines a function under a name of the C library's, whatever its headers say of that name.
-#define HOOK(type, name, parameters)                                \
-  type hook_##name parameters __asm__(#name);                       \
-  static type(*next_##name(void)) parameters {                      \
-    static void* next;                                              \
+#define HOOK(type, name, parameters)                                     \
+  type hook_##name parameters __asm__(#name);                            \
+  static type(*next_##name(void)) parameters {                           \
+    static void* next;                                                   \
     return (type(*) parameters)(next = next ?: dlsym(RTLD_NEXT, #name)); \
-  }                                                                 \
+  }                                                                      \
   type hook_##name parameters
 
 static char* variable(const char* name) {
@@ -35,7 +37,8 @@ static char* variable(const char* name) {
 }
 
 // The log is opened each time, because a program may close or reuse any descriptor.
-static void note(const char* kind, const char* detail, const char* folder, const char* name) {
+__attribute__((noinline)) static void note(const char* kind, const char* detail, const char* folder,
+                                           const char* name) {
   static char log[PATH_MAX];
   if (!*log) snprintf(log, sizeof log, "%s", variable("_HIPBUILD_OBSERVER") ?: "");
   const char* texts[] = {kind, detail, folder, name};
@@ -71,7 +74,7 @@ static void looked(int at, const char* path, int failed) {
 }
 
 // `file` is the open file, or negative for one that the loader reads.
-static void note_read(int at, const char* path, int file) {
+__attribute__((noinline)) static void note_read(int at, const char* path, int file) {
   struct stat s;
   char stamp[96];
   if (file < 0 ? syscall(SYS_newfstatat, at, path, &s, 0) : syscall(SYS_fstat, file, &s)) {
@@ -151,16 +154,20 @@ ACCESS(euidaccess)
 LOOK(faccessat, (int at, const char* path, int mode, int f), at, at, path, mode, f)
 LOOK(statx, (int at, const char* path, int f, unsigned mask, void* s), at, at, path, f, mask, s)
 
-// Programs that were built for a glibc before 2.33 call these.
-#define OLD_STAT(name) LOOK(name, (int v, const char* path, void* s), AT_FDCWD, v, path, s)
-#define OLD_STAT_AT(name) \
-  LOOK(name, (int v, int at, const char* path, void* s, int f), at, v, at, path, s, f)
-OLD_STAT(__xstat)
-OLD_STAT(__xstat64)
-OLD_STAT(__lxstat)
-OLD_STAT(__lxstat64)
-OLD_STAT_AT(__fxstatat)
-OLD_STAT_AT(__fxstatat64)
+// Programs that were built for a glibc before 2.33 call these, which dlsym may no longer find.
+#define OLD_STAT(name, parameters, at, flags)                 \
+  int hook_##name parameters __asm__(#name);                  \
+  int hook_##name parameters {                                \
+    int failed = syscall(SYS_newfstatat, at, path, s, flags); \
+    looked(at, path, failed);                                 \
+    return failed;                                            \
+  }
+OLD_STAT(__xstat, (int v, const char* path, void* s), AT_FDCWD, 0)
+OLD_STAT(__xstat64, (int v, const char* path, void* s), AT_FDCWD, 0)
+OLD_STAT(__lxstat, (int v, const char* path, void* s), AT_FDCWD, AT_SYMLINK_NOFOLLOW)
+OLD_STAT(__lxstat64, (int v, const char* path, void* s), AT_FDCWD, AT_SYMLINK_NOFOLLOW)
+OLD_STAT(__fxstatat, (int v, int at, const char* path, void* s, int f), at, f)
+OLD_STAT(__fxstatat64, (int v, int at, const char* path, void* s, int f), at, f)
 
 HOOK(void*, opendir, (const char* path)) {
   void* folder = next_opendir()(path);
@@ -199,16 +206,16 @@ HOOK(int, rename, (const char* old, const char* path)) {
 }
 
 // A program that is started and never says that it has begun is one that cannot be observed.
-#define START(name, parameters, ...)                   \
-  HOOK(int, name, parameters) {                        \
-    note("start", "", "", program);                    \
-    int failed = next_##name()(__VA_ARGS__);           \
-    if (failed) note("no start", "", "", program);     \
-    return failed;                                     \
+#define START(name, parameters, ...)               \
+  HOOK(int, name, parameters) {                    \
+    note("start", "", "", program);                \
+    int failed = next_##name()(__VA_ARGS__);       \
+    if (failed) note("no start", "", "", program); \
+    return failed;                                 \
   }
-#define SPAWN(name)                                                                      \
-  START(name, (void* id, const char* program, void* a, void* b, void* words, void* env), \
-        id, program, a, b, words, env)
+#define SPAWN(name)                                                                          \
+  START(name, (void* id, const char* program, void* a, void* b, void* words, void* env), id, \
+        program, a, b, words, env)
 START(execv, (const char* program, void* words), program, words)
 START(execvp, (const char* program, void* words), program, words)
 START(execve, (const char* program, void* words, void* env), program, words, env)
@@ -226,14 +233,15 @@ HOOK(void*, dlopen, (const char* path, int flags)) {
 }
 
 // Compilers ask for the local time only to expand __DATE__, __TIME__ and __TIMESTAMP__.
-HOOK(void*, localtime, (const void* time)) {
+HOOK(void*, localtime, (const time_t* when)) {
   note("clock", "", "", "");
-  return next_localtime()(time);
+  return next_localtime()(when);
 }
 
-HOOK(void*, localtime_r, (const void* time, void* result)) {
-  note("clock", "", "", "");
-  return next_localtime_r()(time, result);
+// A wrapper may run `date`. Python also calls this as it starts, but about other days.
+HOOK(void*, localtime_r, (const time_t* when, void* result)) {
+  if (labs(*when - time(NULL)) < 2) note("clock", "", "", "");
+  return next_localtime_r()(when, result);
 }
 
 // An allocator may call this while dlsym is running, so it does without.

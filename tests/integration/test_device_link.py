@@ -100,6 +100,7 @@ setup(name="weights", ext_modules=[module], cmdclass={{"build_ext": BuildExtensi
     run(sys.executable, "setup.py", "build_ext", "--inplace", cwd=tmp_path)
     code = f"import ctypes; print(ctypes.CDLL({str(next(tmp_path.glob('*.so')))!r}).compute(20))"
     assert simulate(ARCH, sys.executable, "-c", code) == "43\n"
+    assert "no work to do" in run(sys.executable, "setup.py", "build_ext", cwd=tmp_path).stdout
 
 
 @pytest.mark.slow

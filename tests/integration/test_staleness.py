@@ -325,3 +325,17 @@ def test_a_copy_shares_objects_but_checks_its_own_libraries(tmp_path, language):
         printed, result = host_value(tmp_path / name / "project", "-x", language, "-I../library")
         outcomes.append((printed, compiled(result)))
     assert outcomes == [("1", 1), ("1", 0), ("2", 1)]
+
+
+@pytest.mark.parametrize("language", ["c++", "cu"])
+def test_a_precompiled_header_does_not_serve_another_projects_folder(tmp_path, language):
+    library = write(tmp_path / "library", {"pyport.h": ""})
+    write(library, {"torch/heavy.h": "#pragma once\n#include <late.h>\n"})
+    flags = ["-x", language, f"-I{library}", "-Xcompiler", "-idirafter,late"]
+    for value in (1, 2):
+        for ending in ("", "// another"):
+            files = {"main.cpp": f"#include <torch/heavy.h>\n{PRINT}{ending}"}
+            write(tmp_path / f"{value}", {**files, "late/late.h": f"#define VALUE {value}\n"})
+            printed, result = host_value(tmp_path / f"{value}", *flags)
+            assert printed == f"{value}"
+        assert "/precompiled/" in result.stderr
