@@ -8,10 +8,9 @@ from pathlib import Path
 
 from benchmarks.builds import SMALL
 from benchmarks.measure import Result, medians, run, with_empty_caches
-from hipbuild import HipBuildError, codeobjects
+from hipbuild import HipBuildError, codeobjects, translators
 from hipbuild.nvcc.parse import parse
 from hipbuild.settings import Settings
-from hipbuild.translate.engine import Translator
 
 # Does all that a build does before a compiler starts, and prints the peak memory of that.
 SETUP = """
@@ -70,7 +69,7 @@ def _plan(project: Path, outputs: list[str]) -> None:
 
 def hostile_input(folder: Path) -> Iterator[Result]:
     """Repeat an unfinished construct, which makes a careless parser quadratic."""
-    translate = Translator.for_build(Settings()).translate
+    translate = translators.for_build(Settings()).translate
     unfinished = [
         *(
             b'"',

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.measure import Result, Time, median, run, timed, unpack
-from hipbuild import sources
+from hipbuild import sources, translators
 from hipbuild.settings import Settings
-from hipbuild.translate.engine import Translator
 
 PACKAGES = (
     "causal-conv1d==1.7.0",
@@ -66,7 +65,7 @@ def _write(texts: Sequence[bytes], folder: Path) -> list[Path]:
 
 def _ours_and_torch(paths: Sequence[Path]) -> tuple[Time, Time]:
     def translate() -> None:
-        translator = Translator.for_build(Settings())
+        translator = translators.for_build(Settings())
         for path in paths:
             path.with_suffix(".ours").write_bytes(translator.translate(path.read_bytes()).text)
 

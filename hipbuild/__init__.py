@@ -11,7 +11,7 @@ from hipbuild.errors import HipBuildError
 if TYPE_CHECKING:
     from hipbuild.jit import load, load_inline
     from hipbuild.setuptools import BuildExtension, CppExtension, CUDAExtension
-    from hipbuild.translate import hipify
+    from hipbuild.translators import hipify
 
 __version__ = "0.1.0"
 __all__ = [
@@ -30,7 +30,7 @@ _LAZY = {
     "BuildExtension": "hipbuild.setuptools",
     "CUDAExtension": "hipbuild.setuptools",
     "CppExtension": "hipbuild.setuptools",
-    "hipify": "hipbuild.translate",
+    "hipify": "hipbuild.translators",
     "load": "hipbuild.jit",
     "load_inline": "hipbuild.jit",
 }

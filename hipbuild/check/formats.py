@@ -10,9 +10,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from hipbuild import __version__, terminal
+from hipbuild.analysis.codes import KINDS
 from hipbuild.check.project import Report, Result
 from hipbuild.errors import diagnostic
-from hipbuild.translate.codes import KINDS
 
 SEVERITIES = ("error", "warning", "note")
 _FIELDS = ("code", "line", "column", "cause", "remedy")

@@ -8,18 +8,20 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from hipbuild.check import headers, python, rules
+from hipbuild import translators
+from hipbuild.analysis import rules, widths
+from hipbuild.analysis.codes import KINDS, Severity
+from hipbuild.analysis.conditions import UNDEFINED, Macro, Macros, State, predefined
+from hipbuild.analysis.relevance import Context, Silences
+from hipbuild.analysis.widths import Evidence, Says
+from hipbuild.check import headers, python
 from hipbuild.check.inputs import PYTHON_SUFFIXES, File
 from hipbuild.rocm import targets
 from hipbuild.settings import Settings
-from hipbuild.translate import includes, vendor, widths
-from hipbuild.translate.codes import KINDS, Severity
-from hipbuild.translate.conditions import UNDEFINED, Macro, Macros, State, predefined
-from hipbuild.translate.engine import Translator, WrongEncoding, check_encoding
+from hipbuild.translate import includes, vendor
+from hipbuild.translate.engine import WrongEncoding, check_encoding
 from hipbuild.translate.lexer import Source
-from hipbuild.translate.relevance import Context, Silences
 from hipbuild.translate.rules import Finding
-from hipbuild.translate.widths import Evidence, Says
 
 _UNITS = (".cu", ".c", ".cc", ".cpp", ".cxx", ".c++", ".cu.in")
 # What the ROCm build of PyTorch defines for every extension.
@@ -67,7 +69,7 @@ class _Project:
         for file in files:
             self._paths.setdefault(posixpath.basename(file.relative), []).append(file)
         self._rules = rules.Rules(settings.arch)
-        self._translator = Translator.for_build(settings, self._rules.table)
+        self._translator = translators.for_build(settings, self._rules.table)
         self._results: list[Result] = []
         self._scanned = {one.file.relative: one for one in self._scan(files)}
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from hipbuild.translate.hazards import loading
+from hipbuild.analysis.hazards import loading
 from hipbuild.translate.lexer import Source
 from hipbuild.translate.rules import Finding
 

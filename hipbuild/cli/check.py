@@ -11,11 +11,11 @@ import tempfile
 from pathlib import Path
 
 from hipbuild import settings
+from hipbuild.analysis.conditions import from_flags
 from hipbuild.check import formats, inputs, project
 from hipbuild.errors import HipBuildError, did_you_mean, from_os_error, say
 from hipbuild.rocm import targets
 from hipbuild.shadow.closure import is_excluded
-from hipbuild.translate.conditions import from_flags
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

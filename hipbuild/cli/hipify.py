@@ -9,11 +9,11 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from hipbuild import files, settings, sources
+from hipbuild import files, settings, sources, translators
+from hipbuild.analysis.widths import Says
 from hipbuild.errors import HipBuildError, diagnostic, say
 from hipbuild.shadow.closure import is_excluded, missing_source
-from hipbuild.translate.engine import Translation, Translator
-from hipbuild.translate.widths import Says
+from hipbuild.translate.engine import Translation
 
 _WARP_REMEDY = (
     "Plain hipcc gives it 64 lanes on CDNA GPUs. Port it, or build the original with hipbuild."
@@ -35,7 +35,7 @@ def execute(options: argparse.Namespace) -> int:
             f"there are {len(inputs)} files to translate, and standard output holds one",
             "Add -o DIR to write them to a folder, or --diff to see the changes.",
         )
-    translator = Translator.for_export(chosen)
+    translator = translators.for_export(chosen)
     for name, path in inputs.items():
         files.check_source_size(path.stat().st_size, str(path))
         original = text = path.read_bytes()

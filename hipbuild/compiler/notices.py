@@ -6,9 +6,9 @@ import os
 from pathlib import Path
 
 from hipbuild import journal
+from hipbuild.analysis.codes import KINDS
 from hipbuild.compiler.unit import Unit
 from hipbuild.errors import diagnostic
-from hipbuild.translate.codes import KINDS
 from hipbuild.translate.lexer import Source
 from hipbuild.translate.rules import Finding
 
@@ -20,7 +20,7 @@ def report(unit: Unit) -> None:
     for path, file in unit.closure.files.items():
         if findings := [finding for finding in file.findings if _concerns(unit, finding)]:
             # Most files have no finding, and the driver starts once for each.
-            from hipbuild.translate import conditions, relevance
+            from hipbuild.analysis import conditions, relevance
 
             macros = conditions.from_flags(unit.macros)
             context = relevance.Context(_read(path), unit.settings, macros)

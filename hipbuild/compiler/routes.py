@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hipbuild import journal
+from hipbuild.analysis import widths
+from hipbuild.analysis.widths import Evidence, Says
 from hipbuild.compiler import passes, survey
 from hipbuild.compiler.unit import Unit
 from hipbuild.errors import HipBuildError, diagnostic
 from hipbuild.rocm import targets
-from hipbuild.translate import widths
-from hipbuild.translate.widths import Evidence, Says
 
 
 class Choice(NamedTuple):

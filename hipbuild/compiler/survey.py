@@ -8,18 +8,17 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from hipbuild import files
+from hipbuild.analysis import scopes, widths
+from hipbuild.analysis.widths import Evidence, Says
 from hipbuild.compiler import objects, passes
 from hipbuild.compiler.unit import Unit
 from hipbuild.record.facts import Present, Record
-from hipbuild.translate import scopes, widths
+from hipbuild.translate import warp
 from hipbuild.translate.lexer import Source
-from hipbuild.translate.widths import Evidence, Says
 
 _MARKER = re.compile(rb'^# (\d+) "((?:[^"\\]|\\.)*)".*\n', re.MULTILINE)
 COMMAND_LINE = "<command line>"
 _SPACES = re.compile(rb"__attribute__\(\((device|global|host)\)\)")
-# What the translator has renamed, and the signs are written for.
-_RENAMED = {b"hipbuild_shfl": b"__shfl", b"hipbuild_ballot": b"__ballot"}
 
 
 class _Line(NamedTuple):
@@ -98,9 +97,7 @@ def _signs(
     view = views[side]
     places = list(view)
     text = _SPACES.sub(rb"__\1__", b"\n".join(view.values()))
-    for new, old in _RENAMED.items():
-        text = text.replace(new, old)
-    source = Source(text)
+    source = Source(warp.restore(text))
     on_device = next((view for name, view in views.items() if name != passes.HOST), None)
     for offset, sign in widths.find(source):
         place = places[source.position(offset)[0] - 1]

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 
 from hipbuild import files
+from hipbuild.analysis import widths
 from hipbuild.compiler import flags, host_clang, openmp, portable, pytorch
 from hipbuild.nvcc import capability
 from hipbuild.nvcc.request import Request, SourceFile
@@ -22,7 +23,7 @@ from hipbuild.shadow.closure import Closure
 from hipbuild.shadow.search import Folder, SearchPath
 from hipbuild.shadow.store import Store
 from hipbuild.toolkit.standin import Toolkit
-from hipbuild.translate import widths
+from hipbuild.translate.rules import Feature
 
 # ROCm's forms of these can be read only in HIP mode, even by a file with no device code.
 _NEED_HIP_MODE = (b"thrust/", b"cub/")
@@ -167,11 +168,11 @@ class Unit:
     def command(self, prelude: Sequence[str] | None = None) -> list[str]:
         """Return the command that reads the file, without an action or an output."""
         pre_includes = [*(self.prelude if prelude is None else prelude)]
-        texts = self.closure.changed().values() if self.source.has_device_code else ()
+        own = self.closure.files.values() if self.source.has_device_code else ()
         of_ptx = []
-        if any(b"hipbuild::ptx" in text for text in texts):
+        if any(Feature.PTX in file.features for file in own):
             pre_includes.append(f"{self.toolkit.include}/hipbuild/ptx.h")
-            if not any(b"op_bar_arrive" in text for text in texts):
+            if not any(Feature.ARRIVAL in file.features for file in own):
                 of_ptx.append("-DHIPBUILD_PTX_NO_ARRIVE")
         return [
             *self.options,

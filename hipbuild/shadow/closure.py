@@ -102,11 +102,9 @@ class Closure:
                 file = self._read(current.path)
             except HipBuildError as error:
                 self.unreadable[current.path] = error
-                file = Translated("", None, [], [], False, False)
+                file = Translated("")
             if is_excluded(current.path, self._exclude):
-                file = file._replace(
-                    digest=f"-{file.digest}", text=None, findings=[], knows_amd=False
-                )
+                file = Translated(f"-{file.digest}", includes=file.includes)
             self.files[current.path] = file
             for include in reversed(file.includes):
                 if not include.name:

@@ -5,19 +5,24 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Container, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from hipbuild.analysis import conditions
 from hipbuild.shadow.closure import Closure
 from hipbuild.shadow.search import Found, is_in_default_folder
 from hipbuild.translate import includes
+from hipbuild.translate.branches import Branches
 from hipbuild.translate.includes import Include
 from hipbuild.translate.lexer import Directive, Source
 
 # Libraries that are found on the project's own search path, but are not edited along with it.
 _LIBRARIES = (b"pybind11/", b"nanobind/", b"numpy/", b"Eigen/")
-_TEST = re.compile(rb"\s*(!?)\s*defined\s*(?:\(\s*(\w+)\s*\)|(\w+))\s*")
 _PERHAPS_BUILT_IN = (b"__has_", b"__CUDA", b"__NVCC", b"__cpp_", b"__GNUC", b"__clang")
 _MAX_DEPTH = 50
+
+# Whether a branch is taken. None stands for perhaps.
+_Live = bool | None
 
 
 class Header(NamedTuple):
@@ -106,29 +111,19 @@ class _Reader:
 
     def _live_directives(self, source: Source) -> Iterator[tuple[Directive, bool]]:
         """Yield the directives that may take effect, each with whether it certainly does."""
-        # For each open conditional: whether its branch is live, and whether a later one can be.
-        # None stands for perhaps.
-        branches: list[tuple[bool | None, bool | None]] = [(True, False)]
+        branches = Branches[_Live](True, partial(self._split, source))
         offset = 0
         for line in source.directives:
-            live, undecided = branches[-1]
+            live = branches.state
             if live is not False and source.code[offset : line.start].strip():
                 raise _End
             offset = line.end
-            if line.name.startswith(b"if"):
-                branches.append(self._branch(source, line, live))
-            elif line.name.startswith(b"el") and len(branches) > 1:
-                branches[-1] = self._branch(source, line, undecided)
-            elif line.name == b"endif" and len(branches) > 1:
-                branches.pop()
-            elif live is not False:
+            if not branches.follow(line) and live is not False:
                 yield line, bool(live)
         if source.code[offset:].strip():
             raise _End
 
-    def _branch(
-        self, source: Source, line: Directive, reached: bool | None
-    ) -> tuple[bool | None, bool | None]:
+    def _split(self, source: Source, reached: _Live, line: Directive) -> tuple[_Live, _Live]:
         if reached is False:
             return False, False
         holds = line.name == b"else" or self._holds(source, line)
@@ -137,18 +132,23 @@ class _Reader:
         return (reached, False) if holds else (False, reached)
 
     def _holds(self, source: Source, line: Directive) -> bool | None:
-        condition = source.code[line.body : line.end]
-        if line.name.endswith(b"def"):
-            condition = (b"!defined " if line.name.endswith(b"ndef") else b"defined ") + condition
-        words = set(re.findall(rb"\b[A-Za-z_]\w*", condition))
+        """Decide a test of whether one macro is defined. Any other may involve built-in ones."""
+        words = set(re.findall(rb"\b[A-Za-z_]\w*", source.code[line.body : line.end]))
+        name, *others = sorted(words - {b"defined"}) or [b""]
+        is_test = not others and (line.name.endswith(b"def") or b"defined" in words)
         # Translation changes these, and the file's own macros can stand for any other name.
-        test = _TEST.fullmatch(condition)
-        if any(w.startswith((b"cu", b"CU")) or (w in self._changed and not test) for w in words):
+        if any(w.startswith((b"cu", b"CU")) or (w in self._changed and not is_test) for w in words):
             raise _End
-        name = test and (test[2] or test[3])
-        if not test or not name or name.startswith(_PERHAPS_BUILT_IN):
+        if not is_test or name.startswith(_PERHAPS_BUILT_IN):
             self._consulted |= words
             return None
         self._tested.add(name)
         is_defined = self._changed.get(name, name in self._defined)
-        return None if is_defined is None else is_defined != bool(test[1])
+
+        def lookup(word: bytes, _: bytes | None) -> bool | None:
+            if word != b"defined":
+                raise _End
+            return is_defined
+
+        value = conditions.holds(source, line, lookup)
+        return None if value is None else bool(value)

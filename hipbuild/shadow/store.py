@@ -4,32 +4,34 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hipbuild import files
+from hipbuild.analysis import widths
 from hipbuild.cache import Cache
 from hipbuild.errors import from_os_error
 from hipbuild.settings import Settings
-from hipbuild.translate import vendor, widths
+from hipbuild.translate import vendor
 from hipbuild.translate.includes import Include
-from hipbuild.translate.rules import Finding
+from hipbuild.translate.rules import Feature, Finding
 
 if TYPE_CHECKING:
     from hipbuild.translate.engine import Translator
 
 
 class Translated(NamedTuple):
-    """One file's content. `text` is None if translation changes nothing."""
-
+    #: Stands for the original and the translation.
     digest: str
-    text: bytes | None
-    includes: list[Include]
-    findings: list[Finding]
+    #: None if translation changes nothing.
+    text: bytes | None = None
+    includes: Sequence[Include] = ()
+    findings: Sequence[Finding] = ()
+    features: Container[Feature] = ()
     #: Whether its directives name a macro of AMD's or a switch for it.
-    knows_amd: bool
-    doubles_a_number: bool
+    knows_amd: bool = False
+    doubles_a_number: bool = False
 
 
 class Store:
@@ -67,26 +69,31 @@ class Store:
             original = Path(path).read_bytes()
         except PermissionError as error:
             raise from_os_error(error) from None
-        digest = files.digest(self._version, original)
-        record = self._cache and self._cache.load("translations", digest)
-        if not record:
-            text, includes, findings = self._translator.translate(original, path)
-            record = (
-                None if text == original else text,
-                [tuple(include) for include in includes],
-                [tuple(finding) for finding in findings],
-                vendor.is_mentioned(original),
-                widths.doubles_a_number(text),
-            )
+        key = files.digest(self._version, original)
+        stored = self._cache and self._cache.load("translations", key)
+        if not stored:
+            stored = self._translate(original, path)
             if self._cache:
-                self._cache.save("translations", digest, record)
-        includes = list(map(Include._make, record[1]))
-        return Translated(
-            digest, record[0], includes, list(map(Finding._make, record[2])), *record[3:]
+                self._cache.save("translations", key, stored)
+        digest, text, includes, findings, features, *rest = stored
+        includes, findings = [*map(Include._make, includes)], [*map(Finding._make, findings)]
+        return Translated(digest, text, includes, findings, {*map(Feature, features)}, *rest)
+
+    def _translate(self, original: bytes, path: str) -> tuple[Any, ...]:
+        text, includes, findings, features = self._translator.translate(original, path)
+        return (
+            files.digest(original, text),
+            None if text == original else text,
+            [tuple(include) for include in includes],
+            [tuple(finding) for finding in findings],
+            [feature.value for feature in features],
+            vendor.is_mentioned(original),
+            widths.doubles_a_number(text),
         )
 
     @functools.cached_property
     def _translator(self) -> Translator:
-        from hipbuild.translate.engine import Translator
+        # A build that finds every file in its cache never loads the tables.
+        from hipbuild import translators
 
-        return Translator.for_build(self._settings)
+        return translators.for_build(self._settings)

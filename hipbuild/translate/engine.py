@@ -8,21 +8,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from hipbuild.errors import HipBuildError
-from hipbuild.settings import Settings
-from hipbuild.translate import (
-    cccl,
-    hazards,
-    includes,
-    launches,
-    macros,
-    names,
-    ptx,
-    warp,
-    widths,
-)
+from hipbuild.translate import includes, launches
 from hipbuild.translate.includes import Include
 from hipbuild.translate.lexer import Source, Token
-from hipbuild.translate.rules import Edit, Finding, Rule, apply
+from hipbuild.translate.rules import Edit, Feature, Finding, Rule, apply
 
 
 class WrongEncoding(HipBuildError):
@@ -33,6 +22,7 @@ class Translation(NamedTuple):
     text: bytes
     includes: list[Include]
     findings: list[Finding]
+    features: set[Feature]
 
 
 class Translator:
@@ -53,21 +43,6 @@ class Translator:
                 self._rules.setdefault(name, []).append(rule)
         self._names = {*renames, *self._rules}
 
-    @classmethod
-    def for_build(cls, settings: Settings, *extra: Mapping[bytes, Rule]) -> Translator:
-        """Translate for a compiler that has the stand-in toolkit's headers."""
-        renames = {**names.build_names(), **macros.RENAMES, **warp.RENAMES, **cccl.RENAMES}
-        rules = [module.RULES for module in (warp, cccl, ptx, hazards)]
-        searches = [*hazards.SEARCHES, widths.in_file]
-        return cls(renames | _own_renames(settings), [*rules, *extra], {}, searches)
-
-    @classmethod
-    def for_export(cls, settings: Settings) -> Translator:
-        """Translate to HIP source for people to read and keep."""
-        own = macros.export_rules(settings)
-        renames = {**names.export_names(), **_own_renames(settings)}
-        return cls(renames, [own, ptx.RULES], names.export_headers(), [widths.in_file])
-
     def translate(self, text: bytes, path: str = "") -> Translation:
         """Translate one file; `path` only names it in errors."""
         check_encoding(text, path)
@@ -80,17 +55,20 @@ class Translator:
         ]
         edits += launches.close_up(source)
         findings = [finding for search in self._searches for finding in search(source)]
+        features = set()
         for token in source.find(self._names):
             for rule in self._rules.get(token.text, ()):
                 for result in rule(source, token):
                     if isinstance(result, Edit):
                         edits.append(result)
+                    elif isinstance(result, Feature):
+                        features.add(result)
                     else:
                         findings.append(result)
             renamed = self._renames.get(token.text)
             if renamed and not _is_own_alias(source, token, renamed):
                 edits.append(Edit(token.start, token.end, renamed))
-        return Translation(apply(source, edits), found, findings)
+        return Translation(apply(source, edits), found, findings, features)
 
 
 def _is_own_alias(source: Source, token: Token, renamed: bytes) -> bool:
@@ -110,7 +88,3 @@ def check_encoding(text: bytes, path: str) -> None:
             "Save it as UTF-8.",
             place=path,
         )
-
-
-def _own_renames(settings: Settings) -> dict[bytes, bytes]:
-    return {old.encode(): new.encode() for old, new in settings.rename.items()}

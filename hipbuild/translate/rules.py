@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from enum import Enum
 from typing import NamedTuple
 
 from hipbuild.translate.lexer import Source, Token
@@ -37,8 +38,17 @@ class Finding(NamedTuple):
         return cls(code, *source.position(offset), cause, remedy, subject)
 
 
+class Feature(Enum):
+    """What translated text needs of the toolkit, or of the way in which it is compiled."""
+
+    PTX = "ptx"
+    #: PTX's `bar.arrive`, which makes every numbered barrier in the file a counted one.
+    ARRIVAL = "arrival"
+
+
+Result = Edit | Finding | Feature
 # A rule is called for each use of the identifier that it is registered under.
-Rule = Callable[[Source, Token], Iterable[Edit | Finding]]
+Rule = Callable[[Source, Token], Iterable[Result]]
 
 
 def apply(source: Source, edits: Iterable[Edit]) -> bytes:

@@ -21,10 +21,21 @@ _WAVE_WIDE_FUNCTIONS = (
 _TORCH_HELPERS = b"WARP_SHFL WARP_SHFL_UP WARP_SHFL_DOWN WARP_SHFL_XOR WARP_BALLOT".split()
 
 
+def restore(text: bytes) -> bytes:
+    """Give the shuffles and ballots in translated text their own names again."""
+    for name in (b"__shfl", b"__ballot"):
+        text = text.replace(_ours(name), name)
+    return text
+
+
+def _ours(function: bytes) -> bytes:
+    return b"hipbuild" + function[1:]
+
+
 def _function(source: Source, token: Token) -> Iterator[Edit]:
     # `__shfl ## suffix` builds another name, most likely one of the *_sync functions.
     if source.next_text(token) != b"##":
-        yield Edit(token.start, token.end, b"hipbuild" + token.text[1:])
+        yield Edit(token.start, token.end, _ours(token.text))
 
 
 def _warp_size(source: Source, token: Token) -> Iterator[Edit]:

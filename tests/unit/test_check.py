@@ -12,8 +12,8 @@ import pytest
 from support import REPOSITORY, TESTS, hipbuild, write
 
 from hipbuild import cli
+from hipbuild.analysis.codes import KINDS
 from hipbuild.check import inputs
-from hipbuild.translate.codes import KINDS
 
 HAZARD = 'void* driver() { return dlopen("libcuda.so.1", RTLD_NOW); }\n'
 WGMMA = '__device__ void f() { asm("wgmma.fence.sync.aligned;"); }\n'

@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hipbuild import translators
+from hipbuild.analysis.codes import KINDS
+from hipbuild.analysis.conditions import from_flags
+from hipbuild.analysis.constants import evaluate
+from hipbuild.analysis.relevance import Context
 from hipbuild.settings import Settings
-from hipbuild.translate.codes import KINDS
-from hipbuild.translate.conditions import from_flags
-from hipbuild.translate.constants import evaluate
-from hipbuild.translate.engine import Translator
 from hipbuild.translate.lexer import Source
-from hipbuild.translate.relevance import Context
 
-TRANSLATOR = Translator.for_build(Settings())
+TRANSLATOR = translators.for_build(Settings())
 LOCK = "while (atomicCAS(lock, 0, 1) != 0) {}"
 
 

@@ -21,7 +21,7 @@ def repaired(folder, text, *remarks):
     for marker, message in remarks:
         before = text[: text.index(marker)].split(b"\n")
         lines.append(f"\x1b[1m{path}:{len(before)}:{len(before[-1]) + 1}: \x1b[0m{message}\n")
-    closure = SimpleNamespace(files={str(path): Translated("", None, [], [], False, False)})
+    closure = SimpleNamespace(files={str(path): Translated("")})
     changed = attempt(closure, "".join(lines))
     assert changed == (closure.files[str(path)].text is not None)
     return closure.files[str(path)].text

@@ -4,13 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hipbuild import HipBuildError, hipify
+from hipbuild import HipBuildError, hipify, translators
 from hipbuild.settings import Settings
 from hipbuild.translate import includes
-from hipbuild.translate.engine import Translator
 from hipbuild.translate.lexer import Source
 
-FOR_BUILD = Translator.for_build(Settings())
+FOR_BUILD = translators.for_build(Settings())
 
 
 def built(text):
@@ -104,7 +103,7 @@ def test_builds_get_our_own_compiler_macros_and_keep_header_names():
 
 
 def test_the_rename_setting_adds_and_overrides():
-    translator = Translator.for_build(Settings(rename={"foo": "bar", "cudaFree": "myFree"}))
+    translator = translators.for_build(Settings(rename={"foo": "bar", "cudaFree": "myFree"}))
     assert translator.translate(b"foo cudaFree food").text == b"bar myFree food"
 
 

@@ -1,12 +1,13 @@
 import pytest
 
+from hipbuild import translators
+from hipbuild.analysis import widths
+from hipbuild.analysis.widths import Says
 from hipbuild.settings import Settings
-from hipbuild.translate import vendor, widths
-from hipbuild.translate.engine import Translator
+from hipbuild.translate import vendor
 from hipbuild.translate.lexer import Source
-from hipbuild.translate.widths import Says
 
-TRANSLATOR = Translator.for_build(Settings())
+TRANSLATOR = translators.for_build(Settings())
 
 
 def translate(text):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from hipbuild.translate.lexer import Source, Token
-from hipbuild.translate.rules import Edit, Finding, Rule
+from hipbuild.translate.rules import Finding, Result, Rule
 
 MATRIX_EMULATED = (
     "matrix-emulated",
@@ -14,7 +14,7 @@ MATRIX_EMULATED = (
 )
 
 
-def _asm(source: Source, keyword: Token) -> Iterable[Edit | Finding]:
+def _asm(source: Source, keyword: Token) -> Iterable[Result]:
     # The driver starts once per file, and most files never need the instruction table.
     from hipbuild.translate.ptx.rewrite import rewrite
 

@@ -33,6 +33,7 @@ class Block(NamedTuple):
     code: str
     scopes: Scopes
     multiplies_matrices: bool
+    arrives: bool
 
 
 def translate(text: str, arguments: Sequence[str], outer: Scopes, site: str) -> Block:
@@ -67,10 +68,12 @@ def translate(text: str, arguments: Sequence[str], outer: Scopes, site: str) -> 
                 body.append(f"if ({operands.read('pred', guard)}) {{ {code} }}" if guard else code)
 
     local_labels = [f"__label__ {name};" for name in labels.values()]
+    instructions = [each for each in statements if isinstance(each, Instruction)]
     return Block(
         " ".join(("{", *local_labels, *scopes.variables, *body, "}")),
         scopes,
-        any(isinstance(each, Instruction) and each.opcode == "mma" for each in statements),
+        any(each.opcode == "mma" for each in instructions),
+        any(each.opcode.startswith("bar") and "arrive" in each.modifiers for each in instructions),
     )
 
 

@@ -23,7 +23,7 @@ from hipbuild.translate.ptx.registers import Scopes
 from hipbuild.translate.ptx.statement import Argument, AsmStatement, Reading
 from hipbuild.translate.ptx.syntax import Untranslatable
 from hipbuild.translate.ptx.templates import Templates, string_value
-from hipbuild.translate.rules import Edit, Finding
+from hipbuild.translate.rules import Edit, Feature, Finding, Result
 
 _OPCODES = "|".join(sorted({*table.FORMS, *table.WITHOUT_EQUIVALENT}))
 # Assembly for other processors shares opcodes with PTX, but not their modifiers.
@@ -33,8 +33,6 @@ _PTX = re.compile(
     r"|\.(?:[bsuf](?:16|32|64)|b?f16x2|bf16)\s+[%{\[]"
 )
 _OUR_NAMESPACE = re.compile(rb"\bptx\b")
-# A macro of hipbuild/ptx.h is used beside this, so that the build knows to include that header.
-_NEEDS_HEADER = "/* hipbuild::ptx */"
 _UNKNOWN_TEXT = Untranslatable(
     "the text of this asm statement depends on macros that are defined or called in another file",
     "Write the PTX out, or keep those macros and their calls in this file.",
@@ -44,10 +42,10 @@ _UNKNOWN_OPERANDS = Untranslatable(
     "Write them out, with any #if around the whole statement.",
 )
 
-_results: WeakKeyDictionary[Source, dict[int, list[Edit | Finding]]] = WeakKeyDictionary()
+_results: WeakKeyDictionary[Source, dict[int, list[Result]]] = WeakKeyDictionary()
 
 
-def rewrite(source: Source, keyword: Token) -> list[Edit | Finding]:
+def rewrite(source: Source, keyword: Token) -> list[Result]:
     # Registers pass from one statement to the next, so the first call does the whole file.
     if source not in _results:
         file = _File(source)
@@ -64,7 +62,7 @@ class _File:
         # Comments and line endings are left out, since they must not change the result.
         self.digest = hashlib.sha256(b"".join(source.code.replace(b"\0", b"").split())).hexdigest()
 
-    def rewrite(self, keyword: Token) -> Iterator[Edit | Finding]:
+    def rewrite(self, keyword: Token) -> Iterator[Result]:
         asm = statement.read(self.source, keyword)
         if asm is None or not asm.readings or not asm.readings[0].template:
             return
@@ -80,6 +78,7 @@ class _File:
         elif not any(_is_ptx(text, arguments) for text in (sketch, *texts)):
             return
         else:
+            yield Feature.PTX
             line = self.source.directive_at(keyword.start)
             is_shadowed = line and _OUR_NAMESPACE.search(self.source.code, line.body, keyword.start)
             for result in self._translate(asm, texts, is_literal):
@@ -88,9 +87,7 @@ class _File:
                 else:
                     yield result
 
-    def _translate(
-        self, asm: AsmStatement, texts: list[str], is_literal: bool
-    ) -> Iterator[Edit | Finding]:
+    def _translate(self, asm: AsmStatement, texts: list[str], is_literal: bool) -> Iterator[Result]:
         first = asm.readings[0]
         macros = [each.constraint for each in first.arguments or () if each.letters is None]
         edits = _operand_edits(asm.readings)
@@ -114,6 +111,8 @@ class _File:
                     head, code = head + code, ""  # so that the error names the first line
             else:
                 code, self.scopes = f"{block.code} ", block.scopes
+                if block.arrives:
+                    yield Feature.ARRIVAL
                 if block.multiplies_matrices:
                     yield Finding.at(self.source, asm.keyword.start, *MATRIX_EMULATED)
             test = f"if (__builtin_strcmp(hipbuild_text, {_quoted(text)}) == 0) "
@@ -136,9 +135,9 @@ class _File:
         yield from edits
         yield Edit(asm.closing.start, asm.closing.end, tail.encode())
 
-    def _refuse(self, asm: AsmStatement, problem: Untranslatable) -> Iterator[Edit | Finding]:
+    def _refuse(self, asm: AsmStatement, problem: Untranslatable) -> Iterator[Result]:
         yield self._finding(asm, problem)
-        call = f"{_NEEDS_HEADER} HIPBUILD_PTX_REFUSE({emit.refusal(problem)},"
+        call = f"HIPBUILD_PTX_REFUSE({emit.refusal(problem)},"
         yield Edit(asm.keyword.start, asm.opening.end, call.encode())
 
     def _finding(self, asm: AsmStatement, problem: Untranslatable) -> Finding:
@@ -198,13 +197,14 @@ def _registers(arguments: list[Argument]) -> tuple[list[str], str, str]:
     return names, prologue, epilogue
 
 
-def _optimization_barrier(arguments: list[Argument]) -> Iterator[Edit]:
+def _optimization_barrier(arguments: list[Argument]) -> Iterator[Result]:
     """Give an empty template per-lane registers: to AMD's compiler, "r" is one for all lanes."""
     for argument in arguments:
         letters = argument.letters or ""
         if re.fullmatch(r"[=+]&?[rfdlh]|[flh]", letters):
-            text = f'{_NEEDS_HEADER} HIPBUILD_PTX_CONSTRAINT("{letters}", "{letters[:-1]}v")'
+            text = f'HIPBUILD_PTX_CONSTRAINT("{letters}", "{letters[:-1]}v")'
             yield Edit(argument.constraint[0].start, argument.constraint[-1].end, text.encode())
+            yield Feature.PTX
 
 
 def _quoted(text: str) -> str:

@@ -7,12 +7,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hipbuild.translate.branches import Branches, is_conditional
 from hipbuild.translate.lexer import Directive, Source, Token
 
 KEYWORDS = frozenset({b"asm", b"__asm", b"__asm__"})
 _MOST_READINGS = 64
 _QUALIFIER = re.compile(rb"_*(?:volatile|inline)_*", re.IGNORECASE)
 _CONSTRAINT = re.compile(rb'"([^"]*)"')
+
+# The token lists that the preprocessor may leave.
+_Ways = list[list[Token]]
 
 
 class Argument(NamedTuple):
@@ -58,46 +62,31 @@ def read(source: Source, keyword: Token) -> AsmStatement | None:
     if opening is None or opening.text != b"(":
         return None
 
-    ways = _Ways()
+    ways = Branches[_Ways]([[]], _split, _join)
     closing = None
     depth = 0
     for token in _until_next_statement(tokens):
         if directive := None if macro else source.directive_at(token.start):
-            if token.start == directive.start and not ways.follow(directive):
-                break
+            if token.start == directive.start and is_conditional(directive):
+                is_own = ways.follow(directive)
+                if not (is_own and 0 < len(ways.state) <= _MOST_READINGS):
+                    break
         elif depth == 0 and token.text == b")":
-            closing = None if ways.enclosing else token
+            closing = None if ways.depth else token
             break
         else:
             depth += (token.text == b"(") - (token.text == b")")
-            for way in ways.current:
+            for way in ways.state:
                 way.append(token)
-    return AsmStatement(keyword, opening, list(map(_reading, ways.current)), closing)
+    return AsmStatement(keyword, opening, list(map(_reading, ways.state)), closing)
 
 
-class _Ways:
-    """The token lists that the preprocessor may leave."""
+def _split(ways: _Ways, line: Directive) -> tuple[_Ways, _Ways]:
+    return list(map(list, ways)), [] if line.name == b"else" else ways
 
-    def __init__(self) -> None:
-        self.current: list[list[Token]] = [[]]
-        # For each open #if: the ways that can skip its branches, and those that took one.
-        self.enclosing: list[tuple[list[list[Token]], list[list[Token]]]] = []
 
-    def follow(self, directive: Directive) -> bool:
-        """Return False for a directive that belongs to an outer #if, or makes too many ways."""
-        if directive.name.startswith(b"if"):
-            self.enclosing.append((list(map(list, self.current)), []))
-        elif directive.name.startswith((b"el", b"endif")):
-            if not self.enclosing:
-                return False
-            skipping, taken = self.enclosing.pop()
-            taken += self.current
-            if directive.name == b"endif":
-                self.current = taken + skipping
-            else:
-                self.enclosing.append(([] if directive.name == b"else" else skipping, taken))
-                self.current = list(map(list, skipping))
-        return 0 < len(self.current) <= _MOST_READINGS
+def _join(ends: list[_Ways]) -> _Ways:
+    return list(itertools.chain(*ends))
 
 
 def _until_next_statement(tokens: Iterator[Token]) -> Iterator[Token]:

@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterator, Sequence
 from weakref import WeakKeyDictionary
 
-from hipbuild.translate import scopes
-from hipbuild.translate.constants import Value, evaluate
+from hipbuild.analysis import scopes
+from hipbuild.analysis.constants import Value, evaluate
 from hipbuild.translate.lexer import Source, Token
 from hipbuild.translate.rules import Finding, Rule
 

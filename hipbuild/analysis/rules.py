@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from hipbuild.translate import names, scopes
+from hipbuild.analysis import scopes
+from hipbuild.translate import names
 from hipbuild.translate.lexer import Source, Token
 from hipbuild.translate.rules import Finding, Rule
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from hipbuild.translate import scopes
+from hipbuild.analysis import scopes
 from hipbuild.translate.lexer import Source, Token
 from hipbuild.translate.rules import Finding, Rule
 

@@ -8,11 +8,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from hipbuild.analysis.codes import KINDS, Severity
+from hipbuild.analysis.conditions import Conditions, Macros, State, predefined
+from hipbuild.analysis.hazards import shared_memory
 from hipbuild.errors import did_you_mean
 from hipbuild.settings import Settings
-from hipbuild.translate.codes import KINDS, Severity
-from hipbuild.translate.conditions import Conditions, Macros, State, predefined
-from hipbuild.translate.hazards import shared_memory
 from hipbuild.translate.lexer import Source
 from hipbuild.translate.rules import Finding
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import bisect
 import re
 from collections.abc import Callable, Mapping
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
+from hipbuild.analysis.constants import Lookup, Value, evaluate
 from hipbuild.settings import Settings
-from hipbuild.translate.constants import Value, evaluate
+from hipbuild.translate.branches import Branches
 from hipbuild.translate.lexer import Directive, Source
 
 
@@ -67,6 +68,20 @@ def from_flags(flags: list[str] | tuple[str, ...]) -> dict[bytes, Macro]:
     return macros
 
 
+def holds(source: Source, line: Directive, lookup: Lookup) -> Value:
+    """Evaluate the condition of `#if` or one of its kin."""
+    if line.name == b"else":
+        return 1
+    words = _words(source, line)
+    if line.name.endswith(b"def"):
+        words = [b"!"] * line.name.endswith(b"ndef") + [b"defined", *words[:1]]
+    return evaluate(words, lookup)
+
+
+def _words(source: Source, line: Directive) -> list[bytes]:
+    return [token.text for token in islice(source.after(line.body, line.end), _MAX_TOKENS)]
+
+
 class State(NamedTuple):
     """`doubt` is the line of the innermost condition that could not be decided, or 0."""
 
@@ -95,56 +110,36 @@ class Conditions:
 
     def _walk(self) -> None:
         lines = self._source.directives
-        # For each open conditional: the state around it, and that of its later branches.
-        stack: list[tuple[State, State]] = []
-        for index, line in enumerate(lines):
-            state = self._states[-1]
+        following = {line.start: after for line, after in pairwise(lines)}
+
+        def split(reached: State, line: Directive) -> tuple[State, State]:
+            value = holds(self._source, line, self._lookup) if reached.live else 0
+            if value is None and not self._is_guard(line, following.get(line.start)):
+                doubtful = State(True, self._source.position(line.start)[0])
+                return doubtful, doubtful
+            return (State(False), reached) if value == 0 else (reached, State(False))
+
+        branches = Branches(State(), split)
+        for line in lines:
             if line.name in (b"define", b"undef"):
-                self._define(line, state)
-            if line.name.startswith(b"if"):
-                stack.append((state, state))
-            elif not (stack and line.name.startswith((b"el", b"endif"))):
-                continue
-            outer, state = stack.pop()
-            if line.name == b"endif":
-                state = outer
-            else:
-                holds = self._test(line) if state.live else 0
-                if holds is None and not self._is_guard(line, lines[index + 1 : index + 2]):
-                    state = State(True, self._source.position(line.start)[0])
-                    stack.append((outer, state))
-                else:
-                    stack.append((outer, state if holds == 0 else State(False)))
-                    state = State(False) if holds == 0 else state
-            self._starts.append(line.end)
-            self._states.append(state)
+                self._define(line, branches.state)
+            elif branches.follow(line):
+                self._starts.append(line.end)
+                self._states.append(branches.state)
 
-    def _words(self, line: Directive) -> list[bytes]:
-        tokens = self._source.after(line.body, line.end)
-        return [token.text for token in islice(tokens, _MAX_TOKENS)]
-
-    def _test(self, line: Directive) -> Value:
-        if line.name == b"else":
-            return 1
-        words = self._words(line)
-        if line.name.endswith(b"def"):
-            words = [b"!"] * line.name.endswith(b"ndef") + [b"defined", *words[:1]]
-        return evaluate(words, self._lookup)
-
-    def _is_guard(self, line: Directive, following: list[Directive]) -> bool:
+    def _is_guard(self, line: Directive, following: Directive | None) -> bool:
         """Recognise `#ifndef NAME`, `#define NAME`: an include guard, or a default."""
-        words = [word for word in self._words(line) if word not in (b"(", b")")]
+        words = [word for word in _words(self._source, line) if word not in (b"(", b")")]
         if line.name == b"if" and words[:2] == [b"!", b"defined"]:
             words = words[2:]
         elif line.name != b"ifndef":
             return False
-        return any(
-            other.name == b"define" and self._words(other) in (words, [*words, b"1"])
-            for other in following
-        )
+        if not following or following.name != b"define":
+            return False
+        return _words(self._source, following) in (words, [*words, b"1"])
 
     def _define(self, line: Directive, state: State) -> None:
-        name, *body = self._words(line) or [b""]
+        name, *body = _words(self._source, line) or [b""]
         if line.name == b"define":
             (self.live_macros if state.live else self.dead_macros).add(name)
         if state.live and state.doubt:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hipbuild.translate.hazards import loading, locks, shared_memory
+from hipbuild.analysis.hazards import loading, locks, shared_memory
 from hipbuild.translate.rules import Rule
 
 RULES: dict[bytes, Rule] = {**locks.RULES, **shared_memory.RULES, **loading.RULES}
