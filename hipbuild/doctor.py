@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 from hipbuild import __version__, cache, codeobjects, process, settings
 from hipbuild.errors import HipBuildError, from_os_error
-from hipbuild.rocm import backend, installation, targets
+from hipbuild.rocm import backend, installation, targets, wheels
 from hipbuild.rocm.installation import Installation
 from hipbuild.settings import Settings
 from hipbuild.toolkit.components import COMPONENTS
@@ -68,20 +68,21 @@ def examine(given: Mapping[str, object]) -> Iterator[Row]:
         yield from _guarded("backend", _nvidia())
         return
     rocm = yield from _guarded("ROCm", _rocm(chosen))
-    gpus = targets.present()
-    yield _gpus(gpus)
+    found = yield from _guarded("GPUs", _machine())
+    gpus = found or ()
     archs = yield from _guarded("targets", _targets(chosen, gpus))
-    if (rocm or not chosen.rocm_path) and backend.choose(chosen) == "cuda":
+    if found is not None and (rocm or not chosen.rocm_path) and backend.choose(chosen) == "cuda":
         fix = "To build for AMD GPUs, set HIPBUILD_ARCH or HIPBUILD_BACKEND=rocm."
         yield Row("warning", "backend", f"builds would use NVIDIA's {backend.find_nvcc()}", fix)
     if rocm:
-        yield from _libraries(rocm)
+        yield from _libraries(rocm, chosen)
     yield _torch(rocm, gpus)
     yield _host_compiler()
     yield _launcher(chosen)
     yield from _guarded("cache", _cache(chosen))
     if rocm:
-        trial = dataclasses.replace(chosen, arch=archs or (_ANY_TARGET,))
+        # Naming the folder leaves AMD's wheels as they are: examining should change nothing.
+        trial = dataclasses.replace(chosen, arch=archs or (_ANY_TARGET,), rocm_path=str(rocm.root))
         yield from _guarded("test kernel", _test_kernel(trial, gpus))
 
 
@@ -112,7 +113,7 @@ def _nvidia() -> _Rows[None]:
 
 
 def _rocm(chosen: Settings) -> _Rows[Installation]:
-    rocm = installation.require(chosen)
+    rocm = installation.find(chosen) or installation.require(chosen)
     text = f"{rocm.name} in {rocm.root} (found by {rocm.found_by})"
     if rocm.version[0] < 6:
         fix = "Plain kernels build. For Thrust, CUB, PyTorch and recent GPUs, install ROCm 6 or 7."
@@ -130,6 +131,22 @@ def _rocm(chosen: Settings) -> _Rows[Installation]:
 def _described(archs: tuple[str, ...]) -> str:
     names = ((arch, targets.PRODUCTS.get(arch.partition(":")[0])) for arch in archs)
     return ", ".join(f"{arch} ({product})" if product else arch for arch, product in names)
+
+
+def _machine() -> _Rows[tuple[str, ...]]:
+    present, gpus = targets.present(), targets.gpus()
+    yield _gpus(present)
+    for hardware, target, variable in dict.fromkeys(gpus):
+        if hardware != target:
+            text = f"{variable} makes ROCm take {_described((hardware,))} for {target}"
+            yield Row("note", "GPUs", text, "Code that is built for that needs it at run time too.")
+    used = {gpu.override for gpu in gpus}
+    for variable in sorted(os.environ.keys() - used):
+        if variable.startswith(targets.OVERRIDE):
+            fix = "A number after it counts as rocminfo's `Node` does: from 0, with CPUs first."
+            text = f"{variable} applies to no GPU"
+            yield Row("note", "GPUs", text, "" if variable == targets.OVERRIDE else fix)
+    return present
 
 
 def _gpus(gpus: tuple[str, ...]) -> Row:
@@ -162,7 +179,17 @@ def _targets(chosen: Settings, gpus: tuple[str, ...]) -> _Rows[tuple[str, ...]]:
     return archs
 
 
-def _libraries(rocm: Installation) -> Iterator[Row]:
+def _libraries(rocm: Installation, chosen: Settings) -> Iterator[Row]:
+    if installation.needs_unpacking(rocm, chosen):
+        text = "rocm-sdk-devel, which has their headers, is not unpacked yet"
+        if os.access(rocm.root.parent, os.W_OK):
+            yield Row(
+                "note", "libraries", text, "The first build runs `rocm-sdk init`, or you can."
+            )
+        else:
+            fix = f"Run `rocm-sdk init` as a user who may write to {rocm.root.parent}."
+            yield Row("error", "libraries", text, fix)
+        return
     missing = [
         part
         for part in COMPONENTS
@@ -172,7 +199,8 @@ def _libraries(rocm: Installation) -> Iterator[Row]:
     if present := [part.name for part in COMPONENTS if part not in missing]:
         yield Row("ok", "libraries", ", ".join(present))
     for part in missing:
-        fix = f"If a project uses {part.replaces}, install {part.package}."
+        package = "AMD's wheels rocm[libraries,devel]" if wheels.holds(rocm.root) else part.package
+        fix = f"If a project uses {part.replaces}, install {package}."
         yield Row("note", "libraries", f"{part.name} is missing", fix)
 
 

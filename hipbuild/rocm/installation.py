@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import importlib.util
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from hipbuild.errors import HipBuildError
+from hipbuild.rocm import wheels
 from hipbuild.settings import Settings
 
 _LIBRARY_FOLDERS = (f"lib/{os.uname().machine}-linux-gnu", "lib64", "lib")
@@ -45,7 +46,8 @@ class Installation(NamedTuple):
         for folder in (self.root / name for name in _LIBRARY_FOLDERS):
             if (plain := folder / f"lib{name}.so").exists():
                 return plain
-        return min((self.root / "lib").glob(f"lib{name}.so.*"), default=None)
+        # Their links lead nowhere if the wheel of libraries is not installed.
+        return min(filter(Path.exists, (self.root / "lib").glob(f"lib{name}.so.*")), default=None)
 
     def run_paths(self) -> list[str]:
         """Return the folders that a program must be told to find ROCm's libraries in."""
@@ -54,9 +56,10 @@ class Installation(NamedTuple):
 
 
 def find(settings: Settings) -> Installation | None:
-    """Return the first installation that has a compiler and headers."""
+    """Return the first installation that has a compiler and headers. This changes nothing."""
     if settings.rocm_path:
         root = Path(settings.rocm_path)
+        root = next(wheels.roots(root.parent), root) if wheels.is_packed(root) else root
         if found := _inspect(root, "the setting rocm-path"):
             return found
         missing = _VERSION_HEADER if (root / "bin/hipcc").exists() else "bin/hipcc"
@@ -67,8 +70,17 @@ def find(settings: Settings) -> Installation | None:
     return next(filter(None, (_inspect(*candidate) for candidate in _candidates())), None)
 
 
+def needs_unpacking(rocm: Installation, settings: Settings) -> bool:
+    """Whether it is the core of AMD's wheels, standing in for the whole until that is unpacked."""
+    return wheels.is_packed(rocm.root) and settings.rocm_path != str(rocm.root)
+
+
 def require(settings: Settings) -> Installation:
-    if found := find(settings):
+    """Return the installation, ready to build with."""
+    found = find(settings)
+    if found and needs_unpacking(found, settings):
+        return _inspect(wheels.unpack(found.root), found.found_by) or found
+    if found:
         return found
     tried = "".join(
         f"\n{root} (from {why}) lacks hipcc or HIP's headers." for root, why in _candidates()
@@ -83,14 +95,17 @@ def require(settings: Settings) -> Installation:
 def _candidates() -> Iterator[tuple[Path, str]]:
     for variable in ("ROCM_PATH", "ROCM_HOME", "HIP_PATH"):
         if os.environ.get(variable):
-            yield Path(os.environ[variable]).absolute(), variable
-    for package in ("_rocm_sdk_devel", "_rocm_sdk_core"):
-        spec = importlib.util.find_spec(package)
-        for folder in (spec and spec.submodule_search_locations) or ():
-            yield Path(folder), f"the package {package}"
+            root = Path(os.environ[variable]).absolute()
+            for named in wheels.roots(root.parent) if wheels.is_packed(root) else [root]:
+                yield named, variable
+    for site in filter(os.path.isabs, sys.path):
+        yield from ((root, f"the package {root.name}") for root in wheels.roots(Path(site)))
     if hipcc := shutil.which("hipcc"):
         yield Path(hipcc).resolve().parent.parent, "hipcc on PATH"
         yield Path(hipcc).parent.resolve().parent, "hipcc on PATH"
+        # In a Python environment it is a script that starts the one in the wheels.
+        for packages in sorted(Path(hipcc).resolve().parent.parent.glob("lib/python*/*-packages")):
+            yield from ((root, "hipcc on PATH") for root in wheels.roots(packages))
     # The unnumbered folder is the one that the administrator chose; then the newest.
     for root in sorted(_OPT.glob("rocm*"), key=_preference, reverse=True):
         yield root, "its place in /opt"

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from hipbuild.errors import HipBuildError, did_you_mean
 
 _TOPOLOGY = Path("/sys/class/kfd/kfd/topology/nodes")
+_RENDER_NODES = Path("/dev/dri")
+OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
 _TARGET = re.compile(r"gfx[0-9][0-9a-z-]+(:(xnack|sramecc)[+-])*")
 _EXAMPLE = "HIPBUILD_ARCH=gfx942 (MI300) or gfx1100 (RX 7900)"
 
@@ -29,18 +33,57 @@ PRODUCTS = {
 }
 
 
-def present(topology: Path = _TOPOLOGY) -> tuple[str, ...]:
-    """Return the targets of this machine's GPUs, as the kernel driver reports them."""
-    found = []
-    for node in sorted(topology.glob("*/properties")):
+class Gpu(NamedTuple):
+    hardware: str
+    #: What ROCm's runtime takes it for, and so loads code for.
+    target: str
+    #: The variable that says so, if any.
+    override: str
+
+
+def gpus(topology: Path | None = None) -> list[Gpu]:
+    """Return this machine's GPUs, as the kernel driver reports them and the runtime sees them."""
+    nodes = []
+    paths = (topology or _TOPOLOGY).glob("[0-9]*/properties")
+    for path in sorted(paths, key=lambda path: int(path.parent.name)):
         try:
-            match = re.search(r"^gfx_target_version ([1-9]\d*)", node.read_text(), re.MULTILINE)
+            pairs = re.findall(r"^(\w+) (\d+)", path.read_text(), re.MULTILINE)
         except PermissionError:  # A container sees the nodes of GPUs that it was not given.
             continue
-        if match:
-            number = int(match[1])
-            found.append(f"gfx{number // 10000}{number // 100 % 100:x}{number % 100:x}")
-    return tuple(dict.fromkeys(found))
+        nodes.append({name: int(value) for name, value in pairs})
+    # The runtime numbers the nodes that it can open, CPUs too. A container that was given no GPU
+    # at all may still be building for this machine.
+    given = [n for n in nodes if (_RENDER_NODES / f"renderD{n.get('drm_render_minor')}").exists()]
+    nodes = [n for n in nodes if not given or n in given or not n.get("gfx_target_version")]
+    found = []
+    for index, node in enumerate(nodes):
+        if number := node.get("gfx_target_version"):
+            hardware = _name(number // 10000, number // 100 % 100, number % 100)
+            override = next((v for v in (f"{OVERRIDE}_{index}", OVERRIDE) if v in os.environ), "")
+            found.append(Gpu(hardware, overridden_by(override) if override else hardware, override))
+    return found
+
+
+def overridden_by(variable: str) -> str:
+    """Return the target that one of the runtime's variables names."""
+    value = os.environ[variable]
+    if match := re.fullmatch(r"\.".join([r"\s*\+?([0-9]+)"] * 3), value):
+        major, minor, stepping = map(int, match.groups())
+        if major < 64 and max(minor, stepping) < 256:
+            return _name(major, minor, stepping)
+    raise HipBuildError(
+        f"{variable} cannot be {value!r}; with that, ROCm's runtime finds no GPU",
+        "Unset it, or give three numbers, such as 10.3.0 for gfx1030 or 9.0.10 for gfx90a.",
+    )
+
+
+def _name(major: int, minor: int, stepping: int) -> str:
+    return f"gfx{major}{minor:x}{stepping:x}"
+
+
+def present(topology: Path | None = None) -> tuple[str, ...]:
+    """Return the targets that code must have to run on this machine's GPUs."""
+    return tuple(dict.fromkeys(gpu.target for gpu in gpus(topology)))
 
 
 def resolve(requested: Sequence[str]) -> tuple[str, ...]:
@@ -51,8 +94,8 @@ def resolve(requested: Sequence[str]) -> tuple[str, ...]:
             if not _TARGET.fullmatch(name):
                 raise unknown(name, "an AMD GPU target")
             targets.append(name)
-        elif gpus := present():
-            targets += gpus
+        elif found := present():
+            targets += found
         else:
             asked = "the target is `native`" if requested else "no AMD GPU target is set"
             raise HipBuildError(
