@@ -73,7 +73,8 @@ function(_hipbuild_configure)
   endif()
   include("${CMAKE_BINARY_DIR}/CMakeFiles/HipBuildResults.cmake")
   set_property(GLOBAL PROPERTY _HIPBUILD_CONFIGURED TRUE)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${_hipbuild_PYPROJECT})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+    ${_hipbuild_PYPROJECT} "${CMAKE_BINARY_DIR}/CMakeFiles/HipBuildEnvironment.json")
   set(HipBuild_BACKEND "${_hipbuild_BACKEND}" PARENT_SCOPE)
   set(HipBuild_TARGETS "${_hipbuild_TARGETS}" PARENT_SCOPE)
 
@@ -84,8 +85,7 @@ function(_hipbuild_configure)
     return()
   endif()
 
-  set_property(GLOBAL PROPERTY _HIPBUILD_TALLY
-    "${_hipbuild_TOOLKIT}/bin/hipbuild-tally" ${_hipbuild_CACHE_SIZE})
+  set_property(GLOBAL PROPERTY _HIPBUILD_TALLY "${_hipbuild_TOOLKIT}/bin/hipbuild-tally")
   add_compile_definitions(${_hipbuild_SWITCH})
   # The route is chosen from all the files of the build, which this lists.
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON PARENT_SCOPE)
@@ -108,6 +108,15 @@ macro(_hipbuild_lead_searches)
         "find_package(HipBuild) before any search for CUDA, and configure in a new build folder.")
     endif()
   endforeach()
+
+  # Under `hipbuild run` these lead to the toolkit in the cache, which this folder must not need.
+  if(DEFINED ENV{_HIPBUILD_TOOLKIT})
+    foreach(name CUDAToolkit_ROOT CUDAHOME CUDA_ROOT CUDA_TOOLKIT_ROOT_DIR
+                 PATH LIBRARY_PATH CMAKE_INCLUDE_PATH CMAKE_LIBRARY_PATH)
+      string(REPLACE "$ENV{_HIPBUILD_TOOLKIT}" "${_hipbuild_TOOLKIT}" value "$ENV{${name}}")
+      set(ENV{${name}} "${value}")
+    endforeach()
+  endif()
 
   foreach(name CMAKE_CUDA_COMPILER CUDAToolkit_NVCC_EXECUTABLE)
     set(${name} "${_hipbuild_NVCC}" CACHE FILEPATH "hipbuild's stand-in for nvcc" FORCE)

@@ -6,18 +6,20 @@ import json
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from hipbuild import files, settings
-from hipbuild.errors import HipBuildError, exit_status
+from hipbuild.errors import HipBuildError, diagnostic, exit_status, say
 from hipbuild.rocm import backend
+from hipbuild.settings import Rank
+from hipbuild.toolkit import build_trees, characters
 from hipbuild.toolkit.libraries import LIBRARIES
-from hipbuild.toolkit.standin import Toolkit
+from hipbuild.toolkit.standin import Toolkit, read_json
 
 _RESULTS = "CMakeFiles/HipBuildResults.cmake"
-_ENVIRONMENT = "CMakeFiles/HipBuildEnvironment.json"
-# CMake ignores a compiler's library folders when they are inside CMakeFiles.
-_TOOLKIT = "_hipbuild"
+# The options with which a build runs CMake again.
+_REGENERATING = {b"--regenerate-during-build", b"--check-build-system"}
 
 _REMEMBERED = {
     *map(settings.variable, settings.FIELDS),
@@ -46,16 +48,17 @@ def main() -> int:
 
 
 def _configure(source: Path, build: Path, enabled: str, given: Mapping[str, str]) -> Results:
-    # `cmake --build` configures again in whatever shell it runs, and must find the same settings.
-    memory = build / _ENVIRONMENT
-    remembered = json.loads(memory.read_bytes()) if memory.exists() else {}
-    remembered |= {name: os.environ[name] for name in _REMEMBERED & os.environ.keys()}
+    memory = build / build_trees.ENVIRONMENT
+    remembered = _variables(memory)
+    for name in _REMEMBERED:
+        os.environ.pop(name, None)
     os.environ.update(remembered)
 
     candidates = (path / "pyproject.toml" for path in (source, *source.parents))
     pyproject = next(filter(Path.is_file, candidates), None)
     arguments = {name: given.get(settings.variable(name)) for name in settings.FIELDS}
     chosen = settings.load(arguments, pyproject.parent if pyproject else source)
+    _warn_of_overruled(given)
     is_standin = bool(enabled) and (Path(enabled).parent.parent / backend.MANIFEST).exists()
     if backend.choose(chosen) == "cuda":
         results: Results = {"BACKEND": "cuda", "NVCC": backend.find_nvcc() or ""}
@@ -66,17 +69,51 @@ def _configure(source: Path, build: Path, enabled: str, given: Mapping[str, str]
         )
     else:
         # Under `hipbuild run`, an earlier project() has already taken the toolkit in the cache.
-        toolkit = (
-            Toolkit(chosen) if enabled else Toolkit(chosen.naming_hipbuild(), build / _TOOLKIT)
-        )
-        if enabled and Toolkit.containing(enabled).settings.route == "port":
-            toolkit = Toolkit(chosen.naming_hipbuild())
-        if enabled and Toolkit.containing(enabled).digest != toolkit.digest:
+        taken = build_trees.owned_by(build, Toolkit.containing(enabled)) if enabled else None
+        if not taken or taken.settings.route == "port":
+            chosen = chosen.naming_hipbuild()
+        toolkit = Toolkit(chosen, None if taken else build / build_trees.OWN_TOOLKIT)
+        if taken and taken.digest != toolkit.digest:
             raise HipBuildError("CUDA is already enabled with other settings", _COME_FIRST)
+        characters.check_for_build_tools(toolkit.root, toolkit.is_fixed)
         remembered.setdefault("ROCM_PATH", str(toolkit.rocm.root))
         results = _describe(toolkit, Path(enabled) if enabled else toolkit.nvcc)
     files.update(memory, json.dumps(remembered, indent=1, sort_keys=True).encode())
-    return {**results, "PYPROJECT": pyproject or "", "CACHE_SIZE": str(chosen.cache_size)}
+    return {**results, "PYPROJECT": pyproject or ""}
+
+
+def _variables(memory: Path) -> dict[str, str]:
+    """Return the tree's variables: those that it remembers, and those that this run gives it."""
+    present = {name: os.environ[name] for name in _REMEMBERED & os.environ.keys()}
+    if not (remembered := read_json(memory)):
+        return present
+    if _is_regenerating():
+        # A build does this in whatever shell it runs, whose variables are not meant for the tree.
+        running = settings.of_running_build()
+        asked = [name for name, rank in running.ranks.items() if rank == Rank.ASKED]
+        return remembered | {settings.variable(name): running.text(name) for name in asked}
+    for name in settings.FIELDS:
+        if settings.rank_of_variable(name) < Rank.ASKED:
+            present.pop(settings.variable(name), None)
+    return remembered | present
+
+
+def _is_regenerating() -> bool:
+    """CMake has no variable for this."""
+    with suppress(OSError):
+        words = Path(f"/proc/{os.getppid()}/cmdline").read_bytes().split(b"\0")
+        return not _REGENERATING.isdisjoint(words)
+    return False
+
+
+def _warn_of_overruled(variables: Mapping[str, str]) -> None:
+    running = settings.of_running_build()
+    for name, rank in running.ranks.items():
+        variable = settings.variable(name)
+        if rank == Rank.ASKED and variables.get(variable, "") not in ("", running.text(name)):
+            cause = f"{variable} stays {variables[variable]}, because the CMake variable is set"
+            remedy = f"To change it, configure with -D{variable}={running.text(name)}."
+            say(diagnostic("", "warning", cause, remedy))
 
 
 def _describe(toolkit: Toolkit, nvcc: Path) -> Results:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
+import enum
+import json
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -14,6 +16,19 @@ from hipbuild import journal
 from hipbuild.errors import HipBuildError, diagnostic, did_you_mean
 
 _PREFIX = "HIPBUILD_"
+# What a running build exported, and the rank of each value: it exports what it found out, too.
+_EXPORTED = "_HIPBUILD_EXPORTED"
+
+
+class Rank(enum.IntEnum):
+    """How firmly a setting was chosen. A build tree gives one up only for an equal or better."""
+
+    #: A default, or what was found on the machine.
+    FOUND = 0
+    #: By a project's table, or by a variable that is meant for other tools too.
+    STANDING = 1
+    #: By an argument or a `HIPBUILD_*` variable.
+    ASKED = 2
 
 
 class Version(NamedTuple):
@@ -165,7 +180,11 @@ class Settings:
     )
     cache_dir: str = field(
         default="",
-        metadata=_about(_text, "Default: `hipbuild` under `XDG_CACHE_HOME` or `~/.cache`."),
+        metadata=_about(
+            _text,
+            "Default: `hipbuild` under `XDG_CACHE_HOME` or `~/.cache`; with no home, "
+            "`hipbuild-UID` in the temporary folder.",
+        ),
     )
     cache_size: int = field(
         default=10 * 1024**3,
@@ -190,6 +209,25 @@ class Settings:
         default=True,
         metadata=_about(_switch, "Precompile heavy shared headers. Default: on."),
     )
+    #: Not a setting: the rank of each one that was given.
+    ranks: Mapping[str, int] = field(default_factory=dict, compare=False, repr=False)
+
+    @classmethod
+    def from_plain(cls, values: Mapping[str, Any]) -> Settings:
+        """Undo `vars` and a trip through JSON."""
+        known = {name: values[name] for name in values.keys() & {*FIELDS, "ranks"}}
+        known |= {name: tuple(value) for name, value in known.items() if isinstance(value, list)}
+        return cls(**known)
+
+    def updated_by(self, given: Settings) -> Settings:
+        """Return these settings, with those that were given at least as firmly in their place."""
+        ranks = {
+            name: rank
+            for name, rank in given.ranks.items()
+            if rank >= self.ranks.get(name, Rank.STANDING) and name != "jobs"
+        }
+        values = {name: getattr(given, name) for name in ranks}
+        return dataclasses.replace(self, **values, ranks={**self.ranks, **ranks})
 
     @property
     def cuda(self) -> Version:
@@ -219,17 +257,42 @@ class Settings:
     def as_environment(self) -> dict[str, str]:
         """Return the variables that make a nested build use what differs from the defaults."""
         defaults = Settings()
-        variables = {}
-        for name, value in vars(self).items():
-            if value != getattr(defaults, name):
-                if isinstance(value, Mapping):
-                    value = tuple(f"{old}={new}" for old, new in value.items())
-                text = ";".join(value) if isinstance(value, tuple) else str(value)
-                variables[variable(name)] = text
-        return variables
+        changed = (name for name in FIELDS if getattr(self, name) != getattr(defaults, name))
+        return {variable(name): self.text(name) for name in changed}
+
+    def exported(self) -> dict[str, str]:
+        """Return the variables for a build's programs, which can then tell what was given."""
+        variables = self.as_environment() | {variable(name): self.text(name) for name in self.ranks}
+        told = {
+            name: (variables[variable(name)], self.ranks.get(name, Rank.FOUND))
+            for name in FIELDS
+            if variable(name) in variables
+        }
+        return {**variables, _EXPORTED: json.dumps(told)}
+
+    def text(self, name: str) -> str:
+        """Return a setting as its variable spells it."""
+        value = getattr(self, name)
+        if isinstance(value, Mapping):
+            value = tuple(f"{old}={new}" for old, new in value.items())
+        return ";".join(value) if isinstance(value, tuple) else str(value)
 
 
-FIELDS = {setting.name: setting for setting in dataclasses.fields(Settings)}
+FIELDS = {setting.name: setting for setting in dataclasses.fields(Settings) if setting.metadata}
+
+
+def of_running_build() -> Settings:
+    """Return the settings that the enclosing `hipbuild run` or other front end was given."""
+    told = json.loads(os.environ.get(_EXPORTED, "{}"))
+    ranks = {name: rank for name, (_, rank) in told.items() if rank and name in FIELDS}
+    values = {name: _parse(FIELDS[name], told[name][0], variable(name)) for name in ranks}
+    return Settings(**values, ranks=ranks)
+
+
+def rank_of_variable(name: str) -> int:
+    """Return the rank of a setting's variable, which a running build may have set by itself."""
+    text, rank = json.loads(os.environ.get(_EXPORTED, "{}")).get(name, (None, Rank.ASKED))
+    return int(rank) if text == os.environ.get(variable(name)) else Rank.ASKED
 
 
 def variable(name: str) -> str:
@@ -254,7 +317,7 @@ def load_with_origins(
     pyprojects = [here / project / "pyproject.toml" for project in (*projects, here)]
     tables = {path: _by_field(_read_table(path), str(path)) for path in pyprojects}
     _warn_of_mistyped_variables()
-    values, origins = {}, {}
+    values, origins, ranks = {}, {}, {}
     for name, setting in FIELDS.items():
         candidates = [
             (f"the argument {key(name)}", given.get(name), here),
@@ -262,12 +325,13 @@ def load_with_origins(
             *((f"{key(name)} in {p}", table.get(name), p.parent) for p, table in tables.items()),
             *((other, os.environ.get(other), here) for other in setting.metadata["others"]),
         ]
-        for origin, value, folder in candidates:
+        for index, (origin, value, folder) in enumerate(candidates):
             if value is not None and value != "":
-                values[name] = _anchor(name, _parse(setting, value, origin), folder)
+                values[name] = _anchor(name, _parse(setting, value, origin), folder, origin)
                 origins[name] = origin
+                ranks[name] = (Rank.ASKED, rank_of_variable(name), Rank.STANDING)[min(index, 2)]
                 break
-    chosen = Settings(**values)
+    chosen = Settings(**values, ranks={name: int(rank) for name, rank in ranks.items() if rank})
     # The current folder's table has no say in the route of another project.
     return chosen.naming_hipbuild() if tables[pyprojects[0]] else chosen, origins
 
@@ -280,10 +344,16 @@ def _parse(setting: dataclasses.Field[Any], value: object, origin: str) -> Any:
         raise HipBuildError(f"{origin} cannot be {value!r}", remedy) from None
 
 
-def _anchor(name: str, value: Any, folder: Path) -> Any:
+def _anchor(name: str, value: Any, folder: Path, origin: str) -> Any:
     """Make paths absolute, so that they mean the same to builds in other folders."""
     if name in ("rocm_path", "cache_dir"):
-        return os.path.abspath(folder / os.path.expanduser(value))
+        expanded = os.path.expanduser(value)
+        if value.startswith("~") and not os.path.isabs(expanded):
+            raise HipBuildError(
+                f"{origin} is {value}, but there is no home folder for {value.partition('/')[0]}",
+                "Give a full path, or set HOME.",
+            )
+        return os.path.abspath(folder / expanded)
     if name == "exclude":
         literal = re.sub(r"[\[*?;]", "?", str(folder))
         return tuple(

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import signal
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 from hipbuild.errors import exit_status
+from hipbuild.settings import of_running_build
 
 
 def main() -> NoReturn:
@@ -16,10 +18,21 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     def run() -> int:
-        from hipbuild.driver import host, nvcc, smi, tally
+        from hipbuild.toolkit import build_trees
         from hipbuild.toolkit.standin import Toolkit
 
+        if name == "relay":
+            root = build_trees.announce(Path(path).parent.parent, of_running_build(), arguments)
+            sys.stdout.buffer.write(bytes(root / "bin"))
+            return 0
+
+        from hipbuild.driver import host, nvcc, smi, tally
+
         programs = {"nvcc": nvcc, "nvidia-smi": smi, "host-launcher": host, "tally": tally}
-        return int(programs[name].main(Toolkit.containing(path), arguments))
+        toolkit, words = Toolkit.containing(path), arguments
+        if name == "host-launcher":
+            toolkit, words = build_trees.follow_command(toolkit, arguments)
+        with toolkit.cache.in_use():
+            return int(programs[name].main(toolkit, words))
 
     sys.exit(exit_status(run))

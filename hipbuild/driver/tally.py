@@ -24,7 +24,7 @@ def counting(toolkit: Toolkit, output: str) -> Iterator[None]:
     if not toolkit.is_fixed or TRY_COMPILE in output:
         yield
         return
-    with toolkit.cache.in_use(), journal.opened() as log:
+    with journal.opened() as log:
         yield
         if log.is_outermost and (counts := log.counts()):
             end = time.time()
@@ -33,7 +33,7 @@ def counting(toolkit: Toolkit, output: str) -> Iterator[None]:
 
 
 def main(toolkit: Toolkit, arguments: Sequence[str]) -> int:
-    """Report what was compiled since the last report, and keep the cache within a limit."""
+    """Report what was compiled since the last report."""
     path = toolkit.root / _TALLY
     with files.locked(path):
         rows = [line.split() for line in path.read_text().splitlines()]
@@ -42,7 +42,6 @@ def main(toolkit: Toolkit, arguments: Sequence[str]) -> int:
         counts = Counter(event for row in rows for event in row[2:])
         spans = [(float(row[0]), float(row[1])) for row in rows]
         say(journal.summary(counts, toolkit.settings.arch, _covered(spans)))
-        toolkit.cache.evict(int(arguments[0]))
     return 0
 
 

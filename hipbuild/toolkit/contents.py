@@ -83,6 +83,7 @@ def contents(
         "bin/nvcc": _program("nvcc", digest, runner),
         "bin/nvidia-smi": _program("nvidia-smi", digest, runner),
         "bin/hipbuild-tally": _program("tally", digest, runner),
+        "bin/hipbuild-relay": _program("relay", digest, runner),
         "bin/host-launcher": _program("host-launcher", digest, runner, first=_UNLESS_TOOLKIT),
         "version.json": json.dumps(versions, indent=3).encode(),
         "version.txt": f"CUDA Version {version}.0\n".encode(),

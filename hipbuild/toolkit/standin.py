@@ -6,6 +6,7 @@ import dataclasses
 import json
 import os
 import shlex
+import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -15,26 +16,31 @@ from hipbuild.cache import Cache
 from hipbuild.errors import HipBuildError
 from hipbuild.rocm import hipcc, installation, targets
 from hipbuild.rocm.backend import MANIFEST
-from hipbuild.settings import Settings, variable
+from hipbuild.settings import FIELDS, Rank, Settings, of_running_build, variable
 from hipbuild.shadow.store import Store
+from hipbuild.toolkit import characters
 from hipbuild.toolkit.libraries import LIBRARIES
 
 _PACKAGE = Path(__file__).parent.parent
-# The toolkit of the build that is running, for programs that were configured with an earlier one.
+# The toolkit of the build that is running.
 CURRENT = "_HIPBUILD_TOOLKIT"
+_AREA = "toolkits"
+_MARK = "fingerprint"
 _ROCM_LIBRARIES = sorted({library.rocm for library in LIBRARIES.values() if library.rocm})
 
 
 class Toolkit:
     """A toolkit on disk, whole and up to date, with all that was resolved to make it.
 
-    It lives in the cache unless it is given a `folder`, which then keeps its path whatever changes.
+    It lives in the cache unless it is given a `folder`. Build trees write its path down, so a new
+    hipbuild or ROCm changes it in place.
     """
 
     def __init__(self, settings: Settings, folder: Path | None = None) -> None:
         self.rocm = installation.require(settings)
         self.cache = Cache.open(settings)
         self.jobs = settings.jobs
+        self._ranks = settings.ranks
         self.settings = settings = dataclasses.replace(
             settings,
             backend="rocm",
@@ -44,6 +50,7 @@ class Toolkit:
             # These change no output, so they must not make a new toolkit.
             jobs=Settings.jobs,
             cache_size=Settings.cache_size,
+            ranks={},
         )
         self.compiler = hipcc.interrogate(self.rocm, settings.arch, self.cache)
         #: Stands for hipbuild's own code.
@@ -54,6 +61,8 @@ class Toolkit:
             (settings.cuda_version, settings.compute_capability),
             (self.rocm.version, self.compiler, os.path.getsize(self.compiler.clang)),
         )
+        #: Stands for all that a build tree's objects owe to the toolkit.
+        self.fingerprint = files.digest(self.digest, settings.exclude, settings.rocm_path)
         self.is_fixed = folder is not None
         # A copy of hipbuild in pip's temporary environment defers to the one that started pip.
         outer = _current_manifest()
@@ -63,29 +72,70 @@ class Toolkit:
             (self.digest, vars(settings), self._runner, files.stamp(self.compiler.clang)),
             [self.rocm.library(name) for name in _ROCM_LIBRARIES],
         )
-        self.root = folder.absolute() if folder else self.cache.entry("toolkits", self._identity)
+        # The environment can choose hipcc's compiler and flags, and two builds may differ in that.
+        name = files.digest(vars(settings), self._runner, self.compiler.clang, self.compiler.flags)
+        self.root = folder.absolute() if folder else self.cache.entry(_AREA, name, writes=False)
+        characters.check_for_path(self.root, self.is_fixed)
+        #: The toolkit whose program was run, which may have other settings.
+        self.called = self.root
         self.nvcc = self.root / "bin" / "nvcc"
         self.include = self.root / "include"
         self.lib = self.root / "lib64"
         self.manifest = self.root / MANIFEST
+        #: Holds the fingerprint.
+        self.mark = self.root / _MARK
         self._ensure()
 
     @classmethod
     def containing(cls, program: str) -> Toolkit:
-        """Return the toolkit that a program in `bin` belongs to."""
-        root = Path(program).resolve().parent.parent
-        manifest = _read(root / MANIFEST)
-        if not manifest.get("fixed"):
-            manifest = _current_manifest() or manifest
-        if not manifest:
+        """Return the toolkit of a program in `bin`, changed by what the running build was asked."""
+        called = Path(os.path.abspath(program)).parent.parent
+        root = called if (called / MANIFEST).exists() else Path(program).resolve().parent.parent
+        if not (settings := settings_in(root)):
             raise HipBuildError(
                 f"the stand-in toolkit in {root} is damaged or was deleted",
                 "Start the build again, which makes a new one.",
             )
-        values = manifest["settings"]
-        values.update({name: tuple(v) for name, v in values.items() if isinstance(v, list)})
-        values["jobs"] = int(os.environ.get(variable("jobs")) or 0)
-        return cls(Settings(**values), root if manifest["fixed"] else None)
+        is_fixed = read_json(root / MANIFEST)["fixed"]
+        if not is_fixed:
+            settings = settings.updated_by(of_running_build())
+        jobs = int(os.environ.get(variable("jobs")) or 0)
+        toolkit = cls(dataclasses.replace(settings, jobs=jobs), root if is_fixed else None)
+        toolkit.called = root
+        return toolkit
+
+    @classmethod
+    def restore(cls, settings: Settings, root: Path) -> None:
+        """Make a toolkit again where a build tree looks for it, if the cache was deleted."""
+        if settings_in(root):
+            return
+        toolkit = cls(settings)
+        toolkit.keep()
+        if not settings_in(root):
+            # Another installation of hipbuild made it, under another name.
+            root.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copytree(toolkit.root, root, symlinks=True, dirs_exist_ok=True)
+
+    def with_settings(self, settings: Settings) -> Toolkit:
+        """Return the toolkit for other settings, which is this one if they are the same."""
+        settings = dataclasses.replace(settings, jobs=self.jobs)
+        if settings == self.as_given():
+            return self
+        other = Toolkit(settings)
+        other.called = self.called
+        return other
+
+    def as_given(self) -> Settings:
+        """Return the settings with their ranks, and with those that change no output."""
+        limit = self.cache.limit
+        return dataclasses.replace(
+            self.settings, jobs=self.jobs, cache_size=limit, ranks=self._ranks
+        )
+
+    def keep(self) -> None:
+        """Spare the toolkit from eviction and cleaning, while its programs can still run."""
+        if not self.is_fixed:
+            self.cache.keep(self.root, self._runner[0])
 
     def store(self) -> Store:
         return Store(self.settings, self.cache, files.digest(self.version, self.settings.rename))
@@ -94,7 +144,7 @@ class Toolkit:
         """Return the variables that lead a build to this toolkit, however it looks for CUDA."""
         homes = ("CUDA_HOME", "CUDAHOME", "CUDA_PATH", "CUDA_ROOT", "CUDA_TOOLKIT_ROOT_DIR")
         variables = {
-            **self.settings.as_environment(),
+            **self.as_given().exported(),
             **dict.fromkeys((*homes, "CUDAToolkit_ROOT", CURRENT), str(self.root)),
             "CUDACXX": str(self.nvcc),
             "HIP_PLATFORM": "amd",
@@ -120,14 +170,30 @@ class Toolkit:
         return variables
 
     def _ensure(self) -> None:
-        old = _read(self.manifest)
+        old = read_json(self.manifest)
         sizes: dict[str, int] = old.get("files", {})
-        if old.get("identity") == self._identity and sizes == self._sizes(sizes):
+        if old.get("identity") != self._identity or sizes != self._sizes(sizes):
+            if not self.is_fixed:
+                self.cache.entry(_AREA, self.root.name)
+            sizes = self._write(sizes)
+        elif old["settings"]["cache_size"] == self.cache.limit:
             return
+        manifest = {
+            "identity": self._identity,
+            "version": self.version,
+            "runner": self._runner,
+            "fixed": self.is_fixed,
+            "settings": vars(self.settings) | {"cache_size": self.cache.limit},
+            "files": sizes,
+        }
+        files.update(self.manifest, json.dumps(manifest, indent=1).encode())
+
+    def _write(self, sizes: dict[str, int]) -> dict[str, int]:
         from hipbuild.toolkit.contents import Program, contents
 
         # Each file appears whole and the manifest comes last, so builds may race or be killed.
         wanted = contents(self.settings, self.rocm, self._runner, self.digest)
+        wanted[_MARK] = self.fingerprint.encode()
         if self.compiler.builtins:
             # CMake links this name to all CUDA code, and an older libgcc lacks clang's helpers.
             wanted["lib64/libcudadevrt.a"] = Path(self.compiler.builtins)
@@ -141,15 +207,7 @@ class Toolkit:
                 files.update(self.root / name, content.text, 0o700)
             else:
                 files.update(self.root / name, content)
-        manifest = {
-            "identity": self._identity,
-            "version": self.version,
-            "runner": self._runner,
-            "fixed": self.is_fixed,
-            "settings": vars(self.settings),
-            "files": self._sizes(wanted),
-        }
-        files.update(self.manifest, json.dumps(manifest, indent=1).encode())
+        return self._sizes(wanted)
 
     def _sizes(self, names: dict[str, Any]) -> dict[str, int]:
         try:
@@ -158,19 +216,31 @@ class Toolkit:
             return {}
 
 
+def settings_in(root: Path) -> Settings | None:
+    """Return the settings that a toolkit was made with. Who chose them is not known."""
+    values = read_json(root / MANIFEST).get("settings")
+    ranks = dict.fromkeys(FIELDS.keys() - {"jobs"}, Rank.ASKED)
+    return Settings.from_plain({**values, "ranks": ranks}) if values else None
+
+
+def fingerprint_in(root: Path) -> str:
+    return (root / _MARK).read_text() if (root / _MARK).is_file() else ""
+
+
 def _current_manifest() -> dict[str, Any]:
-    return _read(Path(os.environ[CURRENT], MANIFEST)) if CURRENT in os.environ else {}
+    return read_json(Path(os.environ[CURRENT], MANIFEST)) if CURRENT in os.environ else {}
 
 
-def _read(manifest: Path) -> dict[str, Any]:
+def read_json(path: Path) -> dict[str, Any]:
+    """Return a file's object, or an empty one if it is missing or damaged."""
     try:
-        return dict(json.loads(manifest.read_bytes()))
+        return dict(json.loads(path.read_bytes()))
     except (OSError, ValueError):
         return {}
 
 
 def own_version() -> str:
-    """Digest hipbuild's own files, so that any upgrade or edit makes a new toolkit."""
+    """Digest hipbuild's own files, so that any upgrade or edit renews the toolkit."""
     contents: list[bytes] = []
     for folder, subfolders, names in os.walk(_PACKAGE):
         subfolders[:] = sorted(set(subfolders) - {"__pycache__", "cmake"})

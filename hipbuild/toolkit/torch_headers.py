@@ -73,15 +73,18 @@ def standard(include: Path, asked: str) -> str:
 def folder(cache: Cache, include: Path, version: str) -> Path:
     """Return the headers for one installation of torch. `version` stands for hipbuild's code."""
     stamps = [files.stamp(include / name) for name in (_ROCM_MARK, _TABLES)]
-    entry = cache.entry("torch", files.digest(version, os.path.realpath(include), stamps))
+    key = files.digest(version, os.path.realpath(include), stamps)
+    entry = cache.entry("torch", key, writes=False)
     root = entry / "include"
     sizes = read_record(entry / "sizes")
     if not sizes or any(files.stamp(root / name)[:1] != [size] for name, size in sizes.items()):
-        with files.locked(entry / "lock"):
+        with files.locked(cache.entry("torch", key) / "lock"):
             headers = contents(include)
             for name, text in headers.items():
                 files.update(root / name, text)
             write_record(entry / "sizes", {name: len(text) for name, text in headers.items()})
+    # Build systems are given this folder, and write its path down.
+    cache.keep(entry, os.path.abspath(include))
     return root
 
 

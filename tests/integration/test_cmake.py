@@ -78,7 +78,7 @@ def configure(source, tree, text, *options, **others):
     return " ".join((result.stdout + result.stderr).split())
 
 
-@pytest.mark.parametrize("generator", combinations(NINJA, MAKE, old=[MAKE]))
+@pytest.mark.parametrize("generator", combinations(NINJA, MAKE, old=[MAKE], new=[NINJA]))
 def test_one_added_line_builds_rebuilds_and_installs(source, tree, tmp_path, generator):
     copy("cmake_existing", source)
     run("cmake", "-S", source, "-B", tree, "-G", generator, FOUND)
@@ -107,7 +107,7 @@ def test_one_added_line_builds_rebuilds_and_installs(source, tree, tmp_path, gen
     assert not any(b"_hipbuild/" in data or ARCH.encode() in data for data in installed)
 
 
-@pytest.mark.parametrize("generator", combinations(NINJA, MAKE))
+@pytest.mark.parametrize("generator", combinations(NINJA, MAKE, old=[NINJA], new=[MAKE]))
 def test_an_unedited_project_builds_under_run(source, tree, generator):
     copy("cmake_existing", source)
     edit(source / "CMakeLists.txt", "find_package(HipBuild 0.1 REQUIRED)", "")
@@ -119,7 +119,6 @@ def test_an_unedited_project_builds_under_run(source, tree, generator):
 
     result = hipbuild("run", "--arch", OTHER_ARCH, "--", "cmake", "--build", tree)
     assert rebuilt(result) == ["main.cu", "offset/part.cu", "scale/part.cu"]
-    # A plain build keeps to the newer target, although CMake still calls the older toolkit's nvcc.
     edit(source / "scale/factor.h", "10", "20")
     assert build_later(tree) == ["scale/part.cu"]
     assert simulate(OTHER_ARCH, tree / "app") == "two words: 4 24 44\n"

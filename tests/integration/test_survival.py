@@ -118,11 +118,11 @@ def test_cache_clean_during_a_build(project, expected):
     with project.start() as build:
         project.wait_for_a_compiler(build)
         hipbuild("cache", "clean", env=project.env)
-        assert b"Traceback" not in build.communicate()[1]
-    assert project.build() == expected
+        messages = build.communicate()[1]
+    assert build.returncode == 0, messages
+    assert device_code(next(project.folder.glob("out/*.so"))) == expected
 
 
-@pytest.mark.slow
 def test_eight_builds_share_one_cache(project, expected):
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(project.build, "01234567")) == [expected] * 8
