@@ -20,6 +20,7 @@ from elftools.elf.elffile import ELFFile
 from hipbuild.errors import HipBuildError
 
 MAX_UNPACKED_SIZE = 4 * 1024**3
+ONLY_CALLS = "calls GPU libraries, has no kernels"
 
 _MAGIC = b"__CLANG_OFFLOAD_BUNDLE__"
 # A plain bundle, whose count of entries is small; or a compressed one, with version and method.
@@ -29,6 +30,8 @@ _RELOCATABLE = re.compile(rb"%ship-amdgcn-amd-amdhsa-[a-z]{0,9}-?(gfx[\w:+-]{1,6
 _COMPRESSED_HEADERS = {1: "<8x I 8x", 2: "<8x 4x I 8x", 3: "<8x 8x Q 8x"}
 _BINARY = (b"\x7fELF", b"!<arch>\n", _MAGIC[:8], b"CCOB")
 _METADATA_NOTE = 32
+# What the compiler adds by itself, such as __hipRegisterFatBinary, starts with underscores.
+_GPU_FUNCTION = re.compile(r"(?:hip|nccl)[A-Z]|(?:hip|roc)(?:blas|fft|rand|solver|sparse|rtc)")
 _DAMAGE = (
     ELFError,
     ConstructError,
@@ -73,22 +76,58 @@ _KERNEL_KEYS = (
 DeviceCode = dict[str, list[Kernel]]
 
 
+class Survey(NamedTuple):
+    #: The device code of each binary that has any.
+    code: dict[str, DeviceCode]
+    #: Those with a kernel, or with code whose kernels are known only after a device link.
+    targets: list[str]
+    #: Where there is no such target, the functions of GPU libraries that are called.
+    calls: list[str]
+
+
 def read_file(path: Path) -> dict[str, DeviceCode]:
     """Return the device code of a binary, or of each binary in a wheel that has any."""
+    return survey(path).code
+
+
+def survey(path: Path) -> Survey:
+    found: dict[str, DeviceCode] = {}
+    targets: set[str] = set()
+    for name, data, place in _binaries_in(path):
+        if code := read(data, place):
+            found[name] = code
+            targets.update(target for target, kernels in code.items() if kernels)
+            targets.update(target.decode() for target in _RELOCATABLE.findall(data))
+    hosts = () if targets else _binaries_in(path)
+    calls = {name for _, data, _ in hosts for name in _imports(data) if _GPU_FUNCTION.match(name)}
+    return Survey(found, sorted(targets), sorted(calls))
+
+
+def _binaries_in(path: Path) -> Iterator[tuple[str, bytes, str]]:
     with path.open("rb") as file:
         start = file.read(8)
     if start.startswith(_BINARY):
-        return {path.name: code} if (code := read(path.read_bytes(), str(path))) else {}
+        yield path.name, path.read_bytes(), str(path)
+        return
     if not start.startswith(b"PK"):
         raise HipBuildError(
             "this is not a library, a program, an object or a wheel", place=str(path)
         )
     try:
         with zipfile.ZipFile(path) as wheel:
-            members = ((name, read(data, f"{path}/{name}")) for name, data in binaries(wheel))
-            return {name: code for name, code in members if code}
+            yield from ((name, data, f"{path}/{name}") for name, data in binaries(wheel))
     except _DAMAGE as error:
         raise HipBuildError(f"this wheel is damaged: {error}", place=str(path)) from None
+
+
+def _imports(data: bytes) -> list[str]:
+    try:
+        elf = ELFFile(io.BytesIO(data))
+        tables = elf.iter_sections("SHT_SYMTAB" if elf["e_type"] == "ET_REL" else "SHT_DYNSYM")
+        symbols = (symbol for table in tables for symbol in table.iter_symbols())
+        return [symbol.name for symbol in symbols if symbol["st_shndx"] == "SHN_UNDEF"]
+    except _DAMAGE:
+        return []
 
 
 def binaries(wheel: zipfile.ZipFile) -> Iterator[tuple[str, bytes]]:

@@ -14,17 +14,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
 
-from packaging.version import Version
-
 from hipbuild import __version__, cmake_dir, files
 from hipbuild.cache import Cache
+
+#: Files that the start-up hook applies in the pip which fills an isolated environment.
+BUILD_CONSTRAINTS = "_HIPBUILD_BUILD_CONSTRAINTS"
 
 _PACKAGE = Path(__file__).parent
 _INFO = f"hipbuild-{__version__}.dist-info"
 _TAGS = b"Wheel-Version: 1.0\nGenerator: hipbuild\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
-def environment(cache: Cache, version: str, command: Sequence[str]) -> dict[str, str]:
+def environment(cache: Cache, version: str) -> dict[str, str]:
     """Return variables that make pip and uv take `hipbuild` to mean this copy."""
     folder = cache.entry("wheels", version)
     wheel = folder / f"hipbuild-{__version__}-py3-none-any.whl"
@@ -36,24 +37,12 @@ def environment(cache: Cache, version: str, command: Sequence[str]) -> dict[str,
         "PIP_FIND_LINKS": (_pip_setting("find-links"), folder),
         "PIP_CONSTRAINT": (_pip_setting("constraint"), constraint),
         "UV_BUILD_CONSTRAINT": ("", constraint),
+        BUILD_CONSTRAINTS: ("", constraint),
     }
-    if _takes_build_constraints(command):
-        added["PIP_BUILD_CONSTRAINT"] = _pip_setting("build-constraint"), constraint
     return {
         name: f"{os.environ.get(name) or configured} {path.as_uri()}".strip()
         for name, (configured, path) in added.items()
     }
-
-
-def _takes_build_constraints(command: Sequence[str]) -> bool:
-    """From 26.2, pip needs these for build requirements, but refuses them if it is not isolating.
-
-    What a script will ask of pip is not known, so there the wheel is only offered as a link.
-    """
-    is_pip = any(os.path.basename(word).startswith("pip") for word in command[:3])
-    is_new = any(Version(p.version) >= Version("26.2") for p in metadata.distributions(name="pip"))
-    isolates = "--no-build-isolation" not in command and "PIP_NO_BUILD_ISOLATION" not in os.environ
-    return is_pip and is_new and isolates
 
 
 def _pip_setting(key: str) -> str:

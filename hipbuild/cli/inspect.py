@@ -17,20 +17,22 @@ _COLUMNS = ("wave", "vgprs", "sgprs", "shared", "scratch", "spills")
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="a library, a program, an object or a wheel")
     parser.add_argument("--json", action="store_true", help="print JSON in place of tables")
-    parser.epilog = "The exit status is 1 if the file holds no AMD GPU code."
+    parser.epilog = "The exit status is 1 if the file has no AMD kernel and calls no GPU library."
 
 
 def execute(options: argparse.Namespace) -> int:
-    found = codeobjects.read_file(options.file)
+    found, targets, calls = codeobjects.survey(options.file)
     mangled = {k.name for code in found.values() for kernels in code.values() for k in kernels}
     readable = _demangle(sorted(mangled))
     if options.json:
-        print(json.dumps(_as_json(found, readable), indent=2))
+        print(json.dumps(_as_json(found, readable) | {"calls": calls}, indent=2))
+    elif calls:
+        print(f"{options.file} {codeobjects.ONLY_CALLS}", *calls, sep="\n  ")
     elif found:
         _print_tables(found, readable)
     else:
         print(f"{options.file} holds no AMD GPU code")
-    return 0 if found else 1
+    return 0 if targets or calls else 1
 
 
 def _as_json(found: dict[str, DeviceCode], readable: dict[str, str]) -> dict[str, object]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 
-from hipbuild import pip
 from hipbuild.cli.options import add_settings, given_settings
+from hipbuild.pip import flow
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,5 +20,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> int:
-    pip.main(options.action, options.others, given_settings(options), options.allow_no_gpu_code)
+    flow.main(options.action, options.others, given_settings(options), options.allow_no_gpu_code)
     return 0

@@ -24,7 +24,8 @@ _MIRROR = r"pip-work-[^/]+/\d+/mirror"
 # Folders that are deleted after a build, and the name that each gets in objects. Any other path
 # stays as it was given, because `__FILE__` and a debugger must still find the file.
 _TEMPORARY = {
-    ".": r"pip-(?:install|wheel|download)-[^/]+/[^/]+|(?:pip-req-build|build-via-sdist)-[^/]+",
+    ".": r"pip-(?:install|wheel|download)-[^/]+/[^/]+|(?:pip-req-build|build-via-sdist)-[^/]+"
+    r"|pip-work-[^/]+/\d+/source|sdists-v\d+/.+?/src",
     "build-env": r"(?:pip-)?build-env-[^/]+|builds-v\d+/\.tmp[^/]+",
     "build": r"pip-work-[^/]+/\d+/tmp[^/]+",
     "": _MIRROR,

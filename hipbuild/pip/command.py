@@ -1,4 +1,4 @@
-"""`hipbuild run`: any command, which may be an installer at work on a PyTorch extension."""
+"""`hipbuild run`: any command, which may be an installer, or start one."""
 
 from __future__ import annotations
 
@@ -7,16 +7,21 @@ import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from hipbuild import process
-from hipbuild.pip import isolation, source
-from hipbuild.run import Build, building
+from hipbuild.errors import diagnostic, say
+from hipbuild.pip import installers, isolation, verdict
+from hipbuild.pip.output import Backend
+from hipbuild.run import building
 from hipbuild.settings import Settings
 from hipbuild.toolkit import build_trees
 
 _INSTALLER = re.compile(r"pip[\d.]*|uv")
 _BUILD_FRONT_ENDS = ("-m build", "pyproject-build")
 _NO_ISOLATION = {"--no-build-isolation", "--no-isolation", "-n"}
+# The start-up hook leaves each wheel that an installer builds in a folder below this one.
+_BUILT = "_HIPBUILD_BUILT"
 
 
 def run(command: Sequence[str], settings: Settings) -> None:
@@ -25,20 +30,45 @@ def run(command: Sequence[str], settings: Settings) -> None:
         settings = isolation.with_backend(settings, projects[0])
     program = _program(command)
     is_front_end = program in _BUILD_FRONT_ENDS
-    isolates = is_front_end or _INSTALLER.fullmatch(program.removeprefix("-m "))
-    with building(settings) as build, tempfile.TemporaryDirectory(prefix="pip-work-") as work:
+    is_installer = bool(_INSTALLER.fullmatch(program.removeprefix("-m ")))
+    installer = installers.for_command(command)
+    with building(settings) as build, tempfile.TemporaryDirectory(prefix="pip-work-") as folder:
+        work = Path(folder)
+        variables = installers.environment(build) | isolation.header_path(build, projects)
         if build.toolkit:
             build_trees.retarget(build.toolkit, command)
-        if projects and isolates and _NO_ISOLATION.isdisjoint(command):
-            variables = isolation.environment(build, projects, Path(work), index_options=[])
+            variables[_BUILT] = folder
+        if projects and (is_front_end or is_installer) and _NO_ISOLATION.isdisjoint(command):
+            quiet = Backend(None, is_verbose=False, is_silent=True)
+            variables = isolation.provide(variables, projects, work, installer, quiet)
             # Unlike pip and uv, this tool has no variable for it.
             command = [*command, "--no-isolation"] if is_front_end else command
-        else:
-            variables = build.for_installer(command) | isolation.header_path(build, projects)
-            if build.toolkit and isolation.installed_torch():
-                variables |= _forbidding_torch(build, Path(work))
-        # Open files are passed on for the sake of make's job server.
-        process.call(command, env=variables, close_fds=False)
+        elif build.toolkit and isolation.installed_torch():
+            # This stops any isolated build that asks for torch, and the error quotes it.
+            (work / "no-torch.txt").write_text("torch==0+install.this.package.with.hipbuild.pip\n")
+            variables |= installers.constrained(variables, work / "no-torch.txt")
+        with installer.launching(command) as (words, added):
+            # Open files are passed on for the sake of make's job server.
+            process.call(words, env=variables | added, close_fds=False)
+        if build.toolkit:
+            installs = is_installer and not {"install", "sync", "add"}.isdisjoint(command)
+            _report(work, build.toolkit.settings.arch, installs or (work / "installed").exists())
+
+
+def _report(work: Path, targets: Sequence[str], has_installed: bool) -> None:
+    """Say what the installer will not: that a package came out without GPU code."""
+    built = sorted(work.glob("built-*"))
+    for folder in built:
+        cuda = sorted((folder / "source").rglob("*.cu"))
+        expected = verdict.expectation(cuda, folder / "source")
+        for wheel in folder.glob("*.whl"):
+            if fault := verdict.judge(wheel, expected, targets):
+                say(diagnostic("", "warning", fault, verdict.ADVICE))
+    if has_installed and not built:
+        say(
+            "hipbuild: nothing was built for AMD GPUs: published wheels are taken as they are.\n"
+            "  `hipbuild pip install` builds a package from its source."
+        )
 
 
 def _torch_projects(command: Sequence[str]) -> list[Path]:
@@ -57,15 +87,9 @@ def _program(command: Sequence[str]) -> str:
 
 def _folder(word: str) -> Path | None:
     path = re.sub(r"^-[BCSe](?=.)|^--editable=", "", word)
-    return Path(path).resolve() if os.path.isdir(path) else source.local_folder(path)
-
-
-def _forbidding_torch(build: Build, work: Path) -> dict[str, str]:
-    """Stop any isolated build that asks for torch. pip's error quotes the constraint."""
-    constraint = work / "no-torch.txt"
-    constraint.write_text("torch==0+install.this.package.with.hipbuild.pip\n")
-    variables = build.for_installer(["pip"])
-    names = variables.keys() & {"PIP_BUILD_CONSTRAINT", "UV_BUILD_CONSTRAINT"}
-    extended = {name: f"{variables[name]} {constraint.as_uri()}" for name in names}
-    # pip before 26.2 gets it from site/sitecustomize.py.
-    return extended | {"_HIPBUILD_BUILD_CONSTRAINT": constraint.as_uri()}
+    if url := re.search(r"\bfile:/\S*", path):
+        inside = re.search(r"[#&]subdirectory=([^&]*)", url[0])
+        path = os.path.join(unquote(urlsplit(url[0]).path), inside[1] if inside else "")
+    elif not os.path.isdir(path):
+        path = re.sub(r"(\[[^/]*\])?\s*(;.*)?$", "", path) if re.match(r"\.|.*/", path) else ""
+    return Path(path).resolve() if os.path.isdir(path) else None

@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 import os
+import shlex
 import tempfile
 from collections.abc import Mapping, Sequence
-from importlib import metadata
+from contextlib import suppress
 from pathlib import Path
+from unittest import mock
 
-from packaging.utils import parse_wheel_filename
-from packaging.version import Version
-
-from hipbuild import process, settings, sources
-from hipbuild.errors import HipBuildError, ToolFailed, say
-from hipbuild.pip import isolation, source, wheels
-from hipbuild.pip.arguments import PIP, Arguments, Wanted
+from hipbuild import settings
+from hipbuild.errors import HipBuildError, ToolFailed, diagnostic, say
+from hipbuild.pip import installers, internals, isolation, verdict, wheels
+from hipbuild.pip.internals import Package, Pip
+from hipbuild.pip.mirror import Mirror
+from hipbuild.pip.output import Backend
 from hipbuild.run import Build, building
 from hipbuild.toolkit import build_trees
-
-# Options that concern only the making of a wheel.
-_FOR_BUILDING = ("--config-settings", "--global-option", "--build-option", "--no-clean")
-_INDEX_OPTIONS = "index-url extra-index-url no-index find-links trusted-host proxy cert client-cert"
 
 
 def main(
@@ -28,103 +25,165 @@ def main(
 ) -> None:
     """`given` holds the settings that were given as arguments."""
     settings.load(given)  # A bad value is reported before anything is downloaded.
-    flow = _Flow(Arguments(action, words), given, allow_no_gpu_code)
+    if not words:
+        raise HipBuildError("no package is named", f"For example: hipbuild pip {action} .")
     # Several setup.py files drop any source with "hip" in its path, so this name has none.
     with tempfile.TemporaryDirectory(prefix="pip-work-", ignore_cleanup_errors=True) as work:
-        for index, wanted in enumerate(flow.arguments.wanted):
-            folder = Path(work, str(index)).resolve()
-            folder.mkdir()
-            flow.prepare(wanted, folder)
-        flow.finish()
+        flow = _Flow(action, Path(work).resolve(), given, allow_no_gpu_code)
+        internals.run(action, words, flow.build_all, flow.report_others)
 
 
 class _Flow:
     def __init__(
-        self, arguments: Arguments, given: Mapping[str, object], allow_no_gpu_code: bool
+        self, action: str, work: Path, given: Mapping[str, object], allow_no_gpu_code: bool
     ) -> None:
-        self.arguments = arguments
+        self._action = action
+        self._work = work
         self._given = given
         self._allow_no_gpu_code = allow_no_gpu_code
-        self._wheels: dict[Path, str] = {}
-        self._left_to_pip: list[str] = []
-        self._editable: dict[str, tuple[Path, Path]] = {}
+        self._needs_no_gpu: set[str] = set()
 
-    def prepare(self, wanted: Wanted, work: Path) -> None:
-        """Build and check one package, installing nothing."""
-        local = source.local_folder(wanted.text)
-        try:
-            project = (
-                source.copy(local, work)
-                if local
-                else source.fetch(wanted.text, self.arguments, work)
+    def build_all(self, pip: Pip) -> None:
+        """Build and check each package, installing nothing."""
+        for package in pip.packages():
+            if wheel := self._wheel(pip, package):
+                pip.substitute(package, wheel)
+
+    def report_others(self, pip: Pip) -> None:
+        """Say what pip is about to take without our having built it."""
+        published = []
+        for name, is_asked_for, source in pip.others(self._new_folder()):
+            if source and (cuda := verdict.cuda_sources(source)):
+                example = os.path.relpath(cuda[0], source)
+                cause = f"{name} has CUDA sources such as {example}, but is not built for AMD GPUs"
+                remedy = "It is only a dependency. To have it built, name it too."
+                say(diagnostic("", "warning", cause, remedy))
+            elif is_asked_for and not source and name not in self._needs_no_gpu:
+                published.append(name)
+        if published:
+            names = ", ".join(sorted(published))
+            say(f"hipbuild: not built for AMD GPUs, since pip finds only wheels: {names}")
+
+    def _wheel(self, pip: Pip, package: Package) -> Path | None:
+        work = self._new_folder()
+        local = pip.local_folder(package)
+        project = local or pip.fetch(package, work / "source")
+        if not project:
+            if package.is_listed:
+                return None
+            raise HipBuildError(
+                f"pip cannot get the source of {package.shown}",
+                "hipbuild needs an sdist, a repository or a folder; a package's wheels are no use.",
             )
-        except HipBuildError:
-            if not wanted.listed:
-                raise
-            project = None
-        cuda_source = next(sources.walk(project, (".cu",)), None) if project else None
+        if not any((project / name).is_file() for name in ("pyproject.toml", "setup.py")):
+            raise HipBuildError(f"{local or package.shown} has neither pyproject.toml nor setup.py")
+        cuda = verdict.cuda_sources(project)
         # A requirements file lists ordinary packages too, which nobody wants compiled.
-        if not project or (wanted.listed and not cuda_source):
-            self._left_to_pip.append(wanted.text)
-            return
-        wheel = self._build(wanted.text, project, cuda_source, work)
-        if wanted.editable and self.arguments.action == "install":
-            self._editable[wanted.text] = local or project, work
-        else:
-            self._wheels[wheel] = source.extras(wanted.text)
-
-    def finish(self) -> None:
-        """Let pip finish, outside the build, so that dependencies are what they always are."""
-        action = self.arguments.action
-        command = [*PIP, action, *self.arguments.words_for(action, without=_FOR_BUILDING)]
-        # pip keeps an installed copy of the same version, which may be one for the CPU.
-        stale = list(filter(_is_installed, self._wheels)) if action == "install" else []
-        if self._wheels or self._left_to_pip:
-            paths = [f"{wheel}{extras}" for wheel, extras in self._wheels.items()]
-            process.call([*command, *paths, *self._left_to_pip])
-        if stale:
-            process.call([*command, "--force-reinstall", "--no-deps", *stale])
-        for text, (project, work) in self._editable.items():
-            words = ["install", *self.arguments.words_for("install"), f"--editable={text}"]
-            with building(self._settings(project)) as build:
+        if package.is_listed and not local and not cuda:
+            self._needs_no_gpu.add(package.name)
+            return None
+        chosen = isolation.with_backend(settings.load(self._given, project), project)
+        with building(chosen, always_report=True, repeat_messages=not pip.is_verbose) as build:
+            say(f"hipbuild: building {package.shown} from source")
+            job = _Job(pip, package, project, build)
+            wheel, mirror = self._in_mirror(job, work) if local else (job.run(work), None)
+            if build.toolkit:
+                # A build may work out the path of sources that lie outside its folder.
+                cuda = cuda or (mirror.seen(".cu") if mirror else [])
+                self._check(wheel, cuda, project, build.toolkit.settings.arch)
+            if package.is_editable and self._action == "install":
                 if build.toolkit:
                     build_trees.retarget(build.toolkit, [str(project)])
-                process.call([*PIP, *words], env=self._environment(build, project, work))
-
-    def _settings(self, project: Path) -> settings.Settings:
-        return isolation.with_backend(settings.load(self._given, project), project)
-
-    def _environment(self, build: Build, project: Path, work: Path) -> dict[str, str]:
-        projects = [project] if isolation.uses_torch(project) else []
-        if projects and not self.arguments.has("--no-build-isolation"):
-            wanted = {f"--{name}" for name in _INDEX_OPTIONS.split()}
-            index = ["=".join(option) for option in self.arguments.options if option[0] in wanted]
-            return isolation.environment(build, projects, work, index)
-        variables = build.for_installer([*PIP, *self.arguments.words_for("wheel")])
-        return variables | isolation.header_path(build, projects)
-
-    def _build(self, name: str, project: Path, cuda_source: Path | None, work: Path) -> Path:
-        chosen = self._settings(project)
-        # pip keeps no wheel that it builds from a folder, and reuses none for one.
-        options = self.arguments.words_for("wheel", without=["--wheel-dir"])
-        command = [*PIP, "wheel", *options, "--no-deps", f"--wheel-dir={work}/wheel", str(project)]
-        is_hidden = not self.arguments.has("--verbose")
-        with building(chosen, always_report=True, repeat_messages=is_hidden) as build:
-            say(f"hipbuild: building {name} from source")
-            try:
-                environment = self._environment(build, project, work)
-                process.call(command, env={**environment, "TMPDIR": str(work)})
-            except ToolFailed:
-                raise HipBuildError(f"{name} does not build; the cause is above") from None
-            (wheel,) = (work / "wheel").iterdir()
-            if build.toolkit:
-                if cuda_source and not self._allow_no_gpu_code:
-                    example = os.path.relpath(cuda_source, project)
-                    wheels.check_device_code(wheel, example, build.toolkit)
-                wheels.remove_run_paths(wheel, build.toolkit)
+                wheel, mirror = job.run(self._new_folder(), editable=True), None
+            wheels.relocate(wheel, build.toolkit, mirror.root if mirror else None)
         return wheel
 
+    def _in_mirror(self, job: _Job, work: Path) -> tuple[Path, Mirror]:
+        """Build a folder, and again without any library of its own that the build took as it was.
 
-def _is_installed(wheel: Path) -> bool:
-    name, version, _, _ = parse_wheel_filename(wheel.name)
-    return any(Version(found.version) == version for found in metadata.distributions(name=name))
+        Only the second build shows whether that was a leftover, or is meant to be made beforehand.
+        """
+        mirror = Mirror(job.project, work / "mirror")
+        wheel = job.run(work, mirror)
+        if reused := set(filter(mirror.leftovers.is_made_here, mirror.read)):
+            work = self._new_folder()
+            clean = Mirror(job.project, work / "mirror", without=reused)
+            with suppress(HipBuildError):
+                rebuilt = job.run(work, clean, is_trial=True)
+                if any(map(clean.has, reused)) and wheels.members(rebuilt) >= wheels.members(wheel):
+                    return rebuilt, clean
+        return wheel, mirror
+
+    def _check(
+        self, wheel: Path, cuda: Sequence[Path], project: Path, targets: Sequence[str]
+    ) -> None:
+        expected = verdict.expectation([] if self._allow_no_gpu_code else cuda, project)
+        if fault := verdict.judge(wheel, expected, targets):
+            raise HipBuildError(
+                fault,
+                f"Nothing was installed. {verdict.ADVICE}\n"
+                "To accept it as it is, add --allow-no-gpu-code.",
+            )
+
+    def _new_folder(self) -> Path:
+        folder = self._work / str(len(os.listdir(self._work)))
+        folder.mkdir()
+        return folder
+
+
+class _Job:
+    def __init__(self, pip: Pip, package: Package, project: Path, build: Build) -> None:
+        self._pip = pip
+        self._package = package
+        self.project = project
+        self._build = build
+
+    def run(
+        self,
+        work: Path,
+        mirror: Mirror | None = None,
+        *,
+        editable: bool = False,
+        is_trial: bool = False,
+    ) -> Path:
+        pip, build = self._pip, self._build
+        project = mirror.project if mirror else self.project
+        uses_torch = isolation.uses_torch(self.project)
+        variables = installers.environment(build) | {"TMPDIR": str(work)}
+        if uses_torch:
+            variables |= isolation.header_path(build, [self.project])
+        if mirror and build.toolkit:
+            variables |= _naming_originals(mirror, work, variables)
+        if uses_torch and pip.isolates:
+            installer = installers.Pip(pip.index_options())
+            quiet = Backend(mirror, is_verbose=False, is_silent=True)
+            variables = isolation.provide(variables, [project], work, installer, quiet)
+        backend = Backend(mirror, pip.is_verbose, is_silent=is_trial)
+        try:
+            # pip derives a build's environment from its own.
+            with mock.patch.dict(os.environ, variables):
+                return pip.build(
+                    self._package,
+                    project,
+                    work / "wheel",
+                    backend,
+                    isolated=not uses_torch,
+                    editable=editable,
+                )
+        except ToolFailed:
+            cause = f"{self._package.shown} does not build; the cause is above"
+            raise HipBuildError(cause, mirror.advice() if mirror else "") from None
+
+
+def _naming_originals(mirror: Mirror, work: Path, variables: Mapping[str, str]) -> dict[str, str]:
+    """Give the host compiler's `__FILE__` the original's path, as the stand-in nvcc does."""
+    if "=" in mirror.root:
+        return {}
+    flag = shlex.quote(f"-ffile-prefix-map={mirror.root}=")
+    # CFLAGS would replace setuptools' own, and CMake does not read CPPFLAGS.
+    launcher = work / "launcher"
+    launcher.write_text(f'exec "$@" {flag}\n')
+    added = {"CPPFLAGS": f"{variables.get('CPPFLAGS', '')} {flag}".strip()}
+    for name in ("CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER"):
+        added[name] = ";".join(filter(None, ["/bin/sh", str(launcher), variables.get(name)]))
+    return added

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import dataclasses
 import importlib.util
-import json
 import os
 import re
 import sys
@@ -20,9 +19,10 @@ import pyproject_hooks
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from hipbuild import process, settings
-from hipbuild.errors import HipBuildError, diagnostic, say
-from hipbuild.pip.arguments import PIP
+from hipbuild import settings
+from hipbuild.errors import HipBuildError, ToolFailed, diagnostic, say
+from hipbuild.pip import installers
+from hipbuild.pip.output import Backend, masked
 from hipbuild.run import Build
 from hipbuild.toolkit import torch_headers
 
@@ -56,10 +56,14 @@ def with_backend(chosen: settings.Settings, project: Path) -> settings.Settings:
     return chosen
 
 
-def environment(
-    build: Build, projects: Sequence[Path], work: Path, index_options: Sequence[str]
+def provide(
+    variables: Mapping[str, str],
+    projects: Sequence[Path],
+    work: Path,
+    installer: installers.Installer,
+    backend: Backend,
 ) -> dict[str, str]:
-    """Install the projects' missing build requirements in `work`, and return what shows them."""
+    """Install the projects' missing build requirements in `work`, and add what shows them."""
     if not installed_torch():
         raise HipBuildError(
             "this package is built against PyTorch, which is not installed",
@@ -67,15 +71,13 @@ def environment(
             "https://pytorch.org/get-started/locally/",
         )
     folder = work / "requirements"
-    variables = build.for_installer(["--no-build-isolation"])
-    variables |= {_REQUIREMENTS: str(folder), "PATH": f"{folder}/bin:{variables['PATH']}"}
-    # pip reads this variable the wrong way round.
-    variables |= {"PIP_NO_BUILD_ISOLATION": "0", "UV_NO_BUILD_ISOLATION": "1"}
+    shown = {_REQUIREMENTS: str(folder), "PATH": f"{folder}/bin:{variables['PATH']}"}
+    variables = {**variables, **shown, **installers.without_isolation()}
     for project in projects:
         if system := _build_system(project):
-            _provide(system.get("requires", ()), folder, index_options)
-            _provide(_asked_by_backend(project, system, variables), folder, index_options)
-    return variables | header_path(build, projects)
+            _add(system.get("requires", ()), folder, installer)
+            _add(_asked_by_backend(project, system, variables, backend), folder, installer)
+    return variables
 
 
 def header_path(build: Build, projects: Sequence[Path]) -> dict[str, str]:
@@ -102,24 +104,23 @@ def _name(text: str) -> str:
 
 
 def _asked_by_backend(
-    project: Path, system: Mapping[str, Any], variables: Mapping[str, str]
+    project: Path, system: Mapping[str, Any], variables: Mapping[str, str], runner: Backend
 ) -> Sequence[str]:
     """Return requirements such as `setup_requires`. A failure is left to the build to report."""
 
     def run(cmd: Sequence[str], cwd: str | None = None, extra_environ: Any = None) -> None:
-        if process.capture(cmd, cwd=cwd, env={**variables, **extra_environ})[0]:
-            raise ChildProcessError
+        runner(cmd, cwd, {**variables, **extra_environ})
 
     backend = pyproject_hooks.BuildBackendHookCaller(
         str(project), system["build-backend"], system.get("backend-path"), run, sys.executable
     )
     try:
         return backend.get_requires_for_build_wheel()
-    except (ChildProcessError, pyproject_hooks.BackendUnavailable):
+    except (ToolFailed, pyproject_hooks.BackendUnavailable):
         return []
 
 
-def _provide(requirements: Iterable[str], folder: Path, index_options: Sequence[str]) -> None:
+def _add(requirements: Iterable[str], folder: Path, installer: installers.Installer) -> None:
     version = metadata.version("torch")
     wanted = []
     for text in requirements:
@@ -127,36 +128,22 @@ def _provide(requirements: Iterable[str], folder: Path, index_options: Sequence[
             wanted.append(text)
         elif _name(text) == "torch" and not _admits(Requirement(text), version):
             cause = f"the package asks for {text}, but is built with the installed torch {version}"
-            say(diagnostic("", "warning", cause))
-    if not wanted:
-        return
-    folder.mkdir(exist_ok=True)
-    constraint, report = folder.with_name("torch.txt"), folder.with_name("report.json")
-    constraint.write_text(f"torch=={version}\n")
-    install = [*PIP, "install", "--quiet", "--disable-pip-version-check", *index_options]
-    # With --target pip ignores what is installed, and would fetch torch for whatever needs it.
-    process.call(
-        [*install, "--dry-run", f"--report={report}", f"--constraint={constraint}", *wanted]
-    )
-    missing = [_pinned(item) for item in json.loads(report.read_bytes())["install"]]
-    present = {f"{d.name}=={d.version}" for d in metadata.distributions(path=[str(folder)])}
-    if missing := [text for text in missing if text not in present]:
-        say(f"hipbuild: fetching build requirements: {', '.join(missing)}")
-        process.call([*install, "--no-deps", "--upgrade", f"--target={folder}", *missing])
+            say(diagnostic("", "warning", masked(cause)))
+    if not all(map(_is_installed, wanted)):
+        folder.mkdir(exist_ok=True)
+        installer.add_missing(wanted, folder)
+
+
+def _is_installed(text: str) -> bool:
+    """Spare the installer's start-up for a plain requirement that is met."""
+    try:
+        requirement = Requirement(text)
+        version = metadata.version(requirement.name)
+    except (InvalidRequirement, metadata.PackageNotFoundError):
+        return False
+    return not (requirement.url or requirement.extras) and _admits(requirement, version)
 
 
 def _admits(requirement: Requirement, version: str) -> bool:
     applies = not requirement.marker or requirement.marker.evaluate()
     return not applies or requirement.specifier.contains(version, prereleases=True)
-
-
-def _pinned(item: Mapping[str, Any]) -> str:
-    """Return the requirement for one entry of pip's report."""
-    name, origin = item["metadata"]["name"], item["download_info"]
-    if not item["is_direct"]:
-        return f"{name}=={item['metadata']['version']}"
-    url = origin["url"]
-    if vcs := origin.get("vcs_info"):
-        url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
-    inside = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
-    return f"{name} @ {url}{inside}"

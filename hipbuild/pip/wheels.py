@@ -1,4 +1,4 @@
-"""Checking a freshly built wheel, and freeing it from the stand-in toolkit."""
+"""Freeing a freshly built wheel from the stand-in toolkit and the mirror, which do not last."""
 
 from __future__ import annotations
 
@@ -10,35 +10,26 @@ from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
-from hipbuild import codeobjects, files
-from hipbuild.errors import HipBuildError
+from hipbuild import files
 from hipbuild.ownwheel import record_text
 from hipbuild.toolkit.standin import Toolkit
 
-
-def check_device_code(wheel: Path, cuda_source: str, toolkit: Toolkit) -> None:
-    """Refuse a wheel that lacks a target, as when a build quietly falls back to the CPU."""
-    found = {t.partition(":")[0] for code in codeobjects.read_file(wheel).values() for t in code}
-    missing = [arch for arch in toolkit.settings.arch if arch.partition(":")[0] not in found]
-    if missing:
-        raise HipBuildError(
-            f"{wheel.name} holds no AMD GPU code for {', '.join(missing)}, "
-            f"though the package has CUDA sources such as {cuda_source}",
-            "Nothing was installed. The package may need a switch to build them, such as\n"
-            "FORCE_CUDA=1; its instructions will say, and -v shows its build.\n"
-            "To accept it as it is, add --allow-no-gpu-code.",
-        )
+_PATH_TAGS = ("DT_RUNPATH", "DT_RPATH", "DT_NEEDED", "DT_SONAME")
 
 
-def remove_run_paths(wheel: Path, toolkit: Toolkit) -> None:
-    """Take the toolkit, which is only a cache entry, off every binary's search path."""
+def members(wheel: Path) -> set[str]:
     with zipfile.ZipFile(wheel) as archive:
-        mark = os.fsencode(toolkit.cache.root)
+        return set(archive.namelist())
+
+
+def relocate(wheel: Path, toolkit: Toolkit | None, mirror: str | None) -> None:
+    """Take the toolkit off search paths, and turn paths in the mirror into the originals'."""
+    with zipfile.ZipFile(wheel) as archive:
+        contents = ((name, archive.read(name)) for name in archive.namelist())
         changed = {
             name: cleaned
-            for name, data in codeobjects.binaries(archive)
-            if data.startswith(b"\x7fELF") and mark in data
-            if (cleaned := _without_run_path(data, mark, toolkit)) != data
+            for name, data in contents
+            if (cleaned := _relocated(data, toolkit, os.fsencode(mirror or ""))) != data
         }
         if not changed:
             return
@@ -51,16 +42,38 @@ def remove_run_paths(wheel: Path, toolkit: Toolkit) -> None:
                 result.writestr(member, changed.get(member.filename) or archive.read(member))
 
 
-def _without_run_path(data: bytes, cache: bytes, toolkit: Toolkit) -> bytes:
+def _relocated(data: bytes, toolkit: Toolkit | None, mirror: bytes) -> bytes:
+    cache = os.fsencode(toolkit.cache.root) if toolkit else b""
+    if not any(mark and mark in data for mark in (mirror, cache)):
+        return data
+    if data.startswith(b"\x7fELF"):
+        data = _with_lasting_paths(data, toolkit, mirror)
+    elif b"\0" not in data:
+        return data.replace(mirror, b"")
+    # Code may know a string's length, and a path means the same after any number of slashes.
+    is_patchable = data.startswith((b"\x7fELF", b"!<arch>\n"))
+    return data.replace(mirror, b"/" * len(mirror)) if is_patchable else data
+
+
+def _with_lasting_paths(data: bytes, toolkit: Toolkit | None, mirror: bytes) -> bytes:
     image = bytearray(data)
     for segment in ELFFile(io.BytesIO(data)).iter_segments("PT_DYNAMIC"):
         strings = segment.get_table_offset("DT_STRTAB")[1]
-        for tag in (*segment.iter_tags("DT_RUNPATH"), *segment.iter_tags("DT_RPATH")):
+        for tag in (tag for tag in segment.iter_tags() if tag["d_tag"] in _PATH_TAGS):
             start = strings + tag["d_val"]
             old = data[start : data.index(0, start)]
-            kept = [folder for folder in old.split(b":") if not folder.startswith(cache)]
-            new = b":".join(dict.fromkeys([*kept, *map(os.fsencode, toolkit.rocm.run_paths())]))
-            # The text is overwritten where it is, so it cannot grow.
-            new = new if len(new) <= len(old) else b":".join(kept)
+            new = old.replace(mirror, b"")
+            if toolkit and tag["d_tag"].endswith("PATH"):
+                new = _without_toolkit(new, toolkit, room=len(old))
             image[start : start + len(new) + 1] = new + b"\0"
     return bytes(image)
+
+
+def _without_toolkit(run_path: bytes, toolkit: Toolkit, room: int) -> bytes:
+    cache = os.fsencode(toolkit.cache.root)
+    if cache not in run_path:
+        return run_path
+    kept = [folder for folder in run_path.split(b":") if not folder.startswith(cache)]
+    new = b":".join(dict.fromkeys([*kept, *map(os.fsencode, toolkit.rocm.run_paths())]))
+    # The text is overwritten where it is, so it cannot grow.
+    return new if len(new) <= room else b":".join(kept)

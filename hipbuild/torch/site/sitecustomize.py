@@ -10,19 +10,22 @@ import importlib.util
 import os
 import site
 import sys
+from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
 _HERE = os.path.dirname(os.path.abspath(__file__))
-_BUILDERS = "torch.utils.cpp_extension"
+
+Patch = Callable[[Any], None]
 
 
 class _PatchOnImport:
-    def __init__(self) -> None:
+    def __init__(self, patches: dict[str, Patch]) -> None:
+        self._patches = patches
         self._searching: set[str] = set()
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> Any:
-        if name not in ("torch", _BUILDERS) or name in self._searching:
+        if name not in self._patches or name in self._searching:
             return None
         self._searching.add(name)
         try:
@@ -31,38 +34,44 @@ class _PatchOnImport:
             self._searching.remove(name)
         if spec and isinstance(spec.loader, importlib.machinery.SourceFileLoader):
             spec.loader = _PatchingLoader(name, spec.origin)
+            spec.loader.patch = self._patches[name]
         return spec
 
 
 class _PatchingLoader(importlib.machinery.SourceFileLoader):
+    patch: Patch
+
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
-        if self.name == "torch" and "version" not in vars(module):
-            return  # Some project's own package of that name.
-        if not importlib.util.find_spec("hipbuild"):
-            sys.path.append(os.path.normpath(f"{_HERE}/../../.."))
-        from hipbuild.torch import probes
-
-        if self.name == "torch":
-            probes.patch()
-        else:
-            from hipbuild.torch import takeover
-
-            takeover.patch(module)
+        self.patch(module)
 
 
-def _add_build_requirements(folder: str) -> None:
-    # An installer that saw them would take them for installed, and leave out real dependencies.
-    command = map(os.path.basename, getattr(sys, "orig_argv", sys.argv)[1:3])
-    if not any(word.rstrip("0123456789.") in ("pip", "__pip-runner__.py") for word in command):
-        sys.path.insert(0, folder)
-        site.addsitedir(folder)
+def _patch_torch(module: ModuleType) -> None:
+    if module.__name__ == "torch" and "version" not in vars(module):
+        return  # Some project's own package of that name.
+    if not importlib.util.find_spec("hipbuild"):
+        sys.path.append(os.path.normpath(f"{_HERE}/../../.."))
+    from hipbuild.torch import probes
+
+    if module.__name__ == "torch":
+        probes.patch()
+    else:
+        from hipbuild.torch import takeover
+
+        takeover.patch(module)
 
 
-def _constrain_build_requirements(constraint: str) -> None:
-    # Only in the pip that fills an isolated environment: the outer one may install what it likes.
-    if "--prefix" in sys.argv and any("pip-build-env-" in word for word in sys.argv):
-        os.environ["PIP_CONSTRAINT"] = f"{os.environ.get('PIP_CONSTRAINT', '')} {constraint}"
+def _add_build_requirements(folder: str) -> Patch:
+    """Return what hides them again from pip, which would take them for installed."""
+    before = set(sys.path)
+    sys.path.insert(0, folder)
+    site.addsitedir(folder)
+    added = set(sys.path) - before
+
+    def hide(module: ModuleType) -> None:
+        sys.path[:] = [entry for entry in sys.path if entry not in added]
+
+    return hide
 
 
 def _run_hidden_sitecustomize() -> None:
@@ -73,14 +82,17 @@ def _run_hidden_sitecustomize() -> None:
         spec.loader.exec_module(module)
 
 
-if __name__ == "sitecustomize":
-    if "--no-build-isolation" in sys.argv or "PIP_NO_BUILD_ISOLATION" in os.environ:
-        # hipbuild sets this for the whole build, and a pip that is run this way would refuse it.
-        os.environ.pop("PIP_BUILD_CONSTRAINT", None)
-    if "_HIPBUILD_BUILD_CONSTRAINT" in os.environ:
-        _constrain_build_requirements(os.environ["_HIPBUILD_BUILD_CONSTRAINT"])
+def _start() -> None:
+    installers = importlib.import_module("_hipbuild_installers")
+    installers.watch_uv_backend()
+    patches: dict[str, Patch] = dict(installers.PATCHES)
     if "_HIPBUILD_REQUIREMENTS" in os.environ:
-        _add_build_requirements(os.environ["_HIPBUILD_REQUIREMENTS"])
+        patches["pip._internal"] = _add_build_requirements(os.environ["_HIPBUILD_REQUIREMENTS"])
     if "_HIPBUILD_TOOLKIT" in os.environ:
-        sys.meta_path.insert(0, _PatchOnImport())
+        patches["torch"] = patches["torch.utils.cpp_extension"] = _patch_torch
+    sys.meta_path.insert(0, _PatchOnImport(patches))
     _run_hidden_sitecustomize()
+
+
+if __name__ == "sitecustomize":
+    _start()

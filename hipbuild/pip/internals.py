@@ -1,0 +1,357 @@
+"""Running pip in this process, with a step of ours between reading its arguments and resolving.
+
+So pip alone reads its command line, requirements files, configuration and credentials. pip has no
+API for this. All that touches its internals, and every fork on its version, is in this file.
+"""
+
+from __future__ import annotations
+
+import copy
+import hashlib
+import importlib
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial, reduce
+from operator import and_
+from pathlib import Path
+from typing import Any, NoReturn, Protocol
+from unittest import mock
+
+from packaging.utils import canonicalize_name, parse_wheel_filename
+
+from hipbuild import files
+from hipbuild.errors import HipBuildError, ToolFailed
+from hipbuild.pip.output import masked
+
+_OLDEST = (23, 1)
+
+
+class Runner(Protocol):
+    """Runs one hook of a build backend, in the form that pyproject_hooks asks for."""
+
+    def __call__(
+        self,
+        cmd: Sequence[str],
+        cwd: str | None = None,
+        extra_environ: Mapping[str, str] | None = None,
+    ) -> None: ...
+
+
+@dataclass(eq=False)
+class Package:
+    """A package that the user asked for, and whose markers apply."""
+
+    shown: str
+    is_listed: bool
+    is_editable: bool
+    requirements: list[Any] = field(repr=False)
+    #: Where pip's `Link` to the source is not known, it is looked up by name.
+    link: Any = field(default=None, repr=False)
+    origin: Any = field(default=None, repr=False)
+
+    @property
+    def name(self) -> str:
+        return _name(self.requirements[0])
+
+
+class Pip:
+    """pip, stopped just before it resolves."""
+
+    def __init__(self, requirements: list[Any], resolver: Any, parts: Mapping[str, Any]) -> None:
+        self._requirements = [item for item in requirements if item.match_markers()]
+        self._excluded = [item for item in requirements if item not in self._requirements]
+        self._resolver = resolver
+        self._resolve = resolver.resolve
+        self._finder, self._preparer = parts["finder"], parts["preparer"]
+        self._options = parts["options"]
+        self._built: dict[str, tuple[Package, Path]] = {}
+        self._resolved: Any = None
+        self.is_verbose = self._options.verbose > self._options.quiet
+        self.isolates = bool(self._options.build_isolation)
+
+    def packages(self) -> Iterator[Package]:
+        """Yield each once. Places come first, since building one may settle a name."""
+        asked = [item for item in self._requirements if not item.constraint]
+        for link in dict.fromkeys(item.link.url for item in asked if item.link):
+            yield _package([item for item in asked if item.link and item.link.url == link])
+        for name in dict.fromkeys(_name(item) for item in asked if not item.link):
+            if name not in self._built:
+                package = _package([i for i in asked if not i.link and _name(i) == name])
+                package.link = next((item.link for item in self._about(name) if item.link), None)
+                yield package
+
+    def local_folder(self, package: Package) -> Path | None:
+        """Return the project's folder if it is the user's. An editable checkout is made here."""
+        link, first = package.link, package.requirements[0]
+        if not (package.is_editable or (link and link.is_existing_dir())):
+            return None
+        with _explained(f"pip cannot get the source of {package.shown}"):
+            self._hashes(package, link)
+            if package.is_editable:
+                first.ensure_has_source_dir(self._preparer.src_dir)
+                first.update_editable()
+        top = first.source_dir if package.is_editable else link.file_path
+        package.origin = _origin(link, top)
+        return _project(Path(top), link)
+
+    def fetch(self, package: Package, folder: Path) -> Path | None:
+        """Unpack the source, running none of it, and return the project; None if it has none."""
+        with _explained(f"pip cannot get the source of {package.shown}"):
+            link = package.link or self._find_source(package)
+            if not link or link.is_wheel:
+                return None
+            download, verbosity = self._preparer._download, self._preparer.verbosity
+            hashes = self._hashes(package, link)
+            unpack = _pip("operations.prepare").unpack_url
+            unpack(link, str(folder), download, verbosity, hashes=hashes)
+            package.origin = _origin(link, str(folder))
+        return _project(folder, link)
+
+    def index_options(self) -> list[str]:
+        """Return the options with which another pip finds what this one does."""
+        finder, options = self._finder, self._options
+        first, *others = finder.index_urls or [None]
+        values = {
+            "index-url": [first],
+            "extra-index-url": others,
+            "find-links": finder.find_links,
+            "trusted-host": finder.trusted_hosts,
+            "proxy": [options.proxy],
+            "cert": [options.cert],
+            "client-cert": [options.client_cert],
+        }
+        words = [f"--{name}={value}" for name, given in values.items() for value in given if value]
+        return words if first else ["--no-index", *words]
+
+    def build(
+        self,
+        package: Package,
+        project: Path,
+        output: Path,
+        runner: Runner,
+        *,
+        isolated: bool,
+        editable: bool = False,
+    ) -> Path:
+        """Make a wheel through PEP 517, in pip's build environment, and past pip's wheel cache."""
+        preparer = copy.copy(self._preparer)
+        preparer.require_hashes = False
+        if not isolated:
+            preparer.build_isolation = "off" if isinstance(preparer.build_isolation, str) else False
+        constructors = _pip("req.constructors")
+        make = (
+            constructors.install_req_from_editable
+            if editable
+            else constructors.install_req_from_line
+        )
+        item = make(project.as_uri(), config_settings=package.requirements[0].config_settings)
+        item.use_pep517 = item.permit_editable_wheels = True  # Later versions assume both.
+        caller = importlib.import_module("pip._vendor.pyproject_hooks").BuildBackendHookCaller
+        call_hook = caller._call_hook
+
+        def call_with_runner(backend: Any, *arguments: Any) -> Any:
+            with backend.subprocess_runner(runner):
+                return call_hook(backend, *arguments)
+
+        output.mkdir()
+        with (
+            _explained(f"{package.shown} does not build"),
+            mock.patch.object(caller, "_call_hook", call_with_runner),
+        ):
+            if editable:
+                preparer.prepare_editable_requirement(item)
+                package.origin = item.download_info
+            else:
+                preparer._prepare_linked_requirement(item, False)
+            backend = item.pep517_backend
+            hook = backend.build_editable if editable else backend.build_wheel
+            with item.build_env:
+                return output / str(hook(str(output), metadata_directory=item.metadata_directory))
+
+    def substitute(self, package: Package, wheel: Path) -> None:
+        """Have pip take a wheel for a package."""
+        name = parse_wheel_filename(wheel.name)[0]
+        first = package.requirements[0]
+        extras = ",".join(sorted({e for item in package.requirements for e in item.extras}))
+        digest = hashlib.sha256(wheel.read_bytes()).hexdigest()
+        item = _pip("req.constructors").install_req_from_line(
+            f"{first.name or name}[{extras}] @ {wheel.as_uri()}",
+            comes_from=first.comes_from,
+            user_supplied=True,
+            hash_options={"sha256": [digest]} if self._preparer.require_hashes else None,
+        )
+        redirected = [other for other in self._about(name) if other.constraint and other.link]
+        gone = (*package.requirements, *redirected)
+        self._requirements = [item, *(other for other in self._requirements if other not in gone)]
+        self._built[name] = package, wheel
+
+    def resolve(self, *arguments: Any, **options: Any) -> Any:
+        """Let pip resolve. It would keep an installed copy of the same version, or a saved one."""
+        if saved := self._preparer.download_dir:
+            for _, wheel in self._built.values():
+                files.write(Path(saved, wheel.name), wheel.read_bytes())
+        installed: dict[str, bool] = {}
+        if factory := getattr(self._resolver, "factory", None):
+            find_installed = factory.get_dist_to_uninstall
+
+            def hide_installed(candidate: Any) -> Any:
+                found = find_installed(candidate)
+                installed[candidate.project_name] = found is not None
+                return None if candidate.project_name in self._built else found
+
+            factory.get_dist_to_uninstall = hide_installed
+        self._resolved = self._resolve(self._requirements + self._excluded, *arguments, **options)
+        for name, item in self._resolved.requirements.items():
+            if name in self._built:
+                package = self._built[name][0]
+                item.should_reinstall = installed.get(name, item.should_reinstall)
+                # What `pip freeze` and --report show must not be a temporary file.
+                item.download_info, item.original_link = package.origin, package.link
+        return self._resolved
+
+    def others(self, scratch: Path) -> Iterator[tuple[str, bool, Path | None]]:
+        """Yield what else pip chose: its name, whether it was asked for, and any source."""
+        for name, item in self._resolved.requirements.items():
+            if name in self._built:
+                continue
+            source = item.source_dir and Path(item.unpacked_source_directory)
+            if link := item.cached_wheel_source_link:
+                package = Package(name, True, False, [item], link)
+                try:
+                    source = self.fetch(package, scratch / name)
+                except HipBuildError:
+                    source = None
+            yield name, item.user_supplied or bool(link), source or None
+
+    def _about(self, name: str) -> list[Any]:
+        return [item for item in self._requirements if _name(item) == name]
+
+    def _hashes(self, package: Package, link: Any) -> Any:
+        item = copy.copy(package.requirements[0])
+        item.link = link
+        if not item.hash_options and item.name:
+            pins = (other.hash_options for other in self._about(_name(item)))
+            item.hash_options = next(filter(None, pins), {})
+        return self._preparer._get_linked_req_hashes(item)
+
+    def _find_source(self, package: Package) -> Any:
+        """A listed package gets the version that pip would choose, with a source or without."""
+        name, finder = package.name, self._finder
+        if not package.is_listed:
+            finder.format_control.only_binary.discard(name)
+            finder.format_control.no_binary.add(name)
+        about = self._about(name)
+        versions = reduce(and_, (item.specifier for item in about))
+        hashes = reduce(and_, (item.hashes(trust_internet=False) for item in about))
+        best = finder.find_best_candidate(name, versions, hashes).best_candidate
+        if not best or (best.link.is_yanked and not any(item.is_pinned for item in about)):
+            return None
+        if not best.link.is_wheel:
+            return best.link
+        links = (c.link for c in finder.find_all_candidates(name) if c.version == best.version)
+        allowed = (link for link in links if not hashes or link.is_hash_allowed(hashes))
+        return next((link for link in allowed if not link.is_wheel), None)
+
+
+def run(
+    action: str,
+    words: Sequence[str],
+    before: Callable[[Pip], None],
+    after: Callable[[Pip], None],
+) -> None:
+    """Run `pip ACTION WORDS`, with a step before it resolves and one before it changes anything."""
+    _check_version()
+    command = _pip("commands").create_command(action, isolated="--isolated" in words)
+    make_resolver, run_command = command.make_resolver, command.run
+    failures: list[HipBuildError] = []
+
+    def resolve(resolver: Any, parts: Any, requirements: Any, **options: Any) -> Any:
+        del resolver.resolve
+        pip = Pip(requirements, resolver, parts)
+        before(pip)
+        resolved = pip.resolve(**options)
+        after(pip)
+        return resolved
+
+    def make_our_resolver(**parts: Any) -> Any:
+        resolver = make_resolver(**parts)
+        resolver.resolve = partial(resolve, resolver, parts)
+        return resolver
+
+    def run_and_keep_our_errors(*arguments: Any) -> Any:
+        try:
+            return run_command(*arguments)
+        except HipBuildError as error:
+            failures.append(error)
+            return 1
+
+    def refuse(message: str) -> NoReturn:
+        raise HipBuildError(masked(message), f"See `pip {action} --help`.")
+
+    command.make_resolver, command.run = make_our_resolver, run_and_keep_our_errors
+    command.parser.error = refuse
+    with _explained(f"pip {action} cannot start"):
+        status = command.main(["--use-pep517", *words])
+    if failures:
+        raise failures[0]
+    if status:
+        raise ToolFailed(f"pip failed with status {status}", status)
+
+
+def _check_version() -> None:
+    try:
+        version = importlib.import_module("pip").__version__
+    except ImportError:
+        raise HipBuildError(
+            f"pip is not installed for {sys.executable}",
+            "Install it with `python -m ensurepip`, or use `hipbuild run -- uv pip install`.",
+        ) from None
+    if tuple(int(part) for part in version.split(".")[:2] if part.isdigit()) < _OLDEST:
+        raise HipBuildError(
+            f"pip {version} is too old; hipbuild needs {'.'.join(map(str, _OLDEST))} or later",
+            "Run `python -m pip install --upgrade pip`.",
+        )
+
+
+def _pip(module: str) -> Any:
+    return importlib.import_module(f"pip._internal.{module}")
+
+
+@contextmanager
+def _explained(cause: str) -> Iterator[None]:
+    hooks: Any = importlib.import_module("pip._vendor.pyproject_hooks")
+    errors = _pip("exceptions")
+    try:
+        yield
+    except (errors.PipError, hooks.BackendUnavailable, hooks.HookMissing, OSError) as error:
+        if isinstance(error, errors.DiagnosticPipError):
+            details = [error.message, error.context]
+        elif isinstance(error, errors.HashError):
+            details = [error.head, error.body()]
+        else:
+            details = [getattr(error, "traceback", "") or error]
+        raise HipBuildError(cause, masked("\n".join(map(str, filter(None, details))))) from None
+
+
+def _package(requirements: list[Any]) -> Package:
+    first = min(requirements, key=lambda item: not item.editable)
+    requirements.sort(key=lambda item: item is not first)
+    link = first.link
+    shown = str(first.req) if not link else link.file_path if link.is_file else link.url
+    is_listed = all(item.comes_from for item in requirements)
+    return Package(masked(shown), is_listed, first.editable, requirements, link)
+
+
+def _name(item: Any) -> str:
+    return canonicalize_name(item.name or "")
+
+
+def _origin(link: Any, folder: str) -> Any:
+    return _pip("utils.direct_url_helpers").direct_url_from_link(link, folder)
+
+
+def _project(top: Path, link: Any) -> Path:
+    return Path(os.path.realpath(top / (link.subdirectory_fragment or "")))
