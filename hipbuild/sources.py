@@ -39,11 +39,14 @@ def is_environment(folder: Path) -> bool:
 
 def is_built_by_setuptools(path: Path) -> bool:
     """`build/lib` is also a name that people use, so there each entry is judged by itself."""
-    if path.parent.name == "build":
-        return bool(_SETUPTOOLS_FOLDER.fullmatch(path.name))
-    if path.parts[-3:-1] != ("build", "lib"):
+    is_entry = path.parts[-3:-1] == ("build", "lib")
+    if not (is_entry or path.parent.name == "build"):
         return False
-    build = path.parents[1]
+    build = path.parents[is_entry]
+    if not any((build.parent / name).exists() for name in ("setup.py", "pyproject.toml")):
+        return False
+    if not is_entry:
+        return bool(_SETUPTOOLS_FOLDER.fullmatch(path.name))
     is_copy = any((build.parent / top / path.name).exists() for top in ("", "src", "python"))
     has_sources = path.name.endswith(SUFFIXES) or any(walk_all(path))
     return is_copy or (any(build.glob("bdist.*")) and not has_sources)

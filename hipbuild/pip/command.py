@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from packaging.utils import canonicalize_name
+
 from hipbuild import process
 from hipbuild.errors import diagnostic, say
 from hipbuild.pip import installers, isolation, verdict
@@ -20,8 +22,6 @@ from hipbuild.toolkit import build_trees
 _INSTALLER = re.compile(r"pip[\d.]*|uv")
 _BUILD_FRONT_ENDS = ("-m build", "pyproject-build")
 _NO_ISOLATION = {"--no-build-isolation", "--no-isolation", "-n"}
-# The start-up hook leaves each wheel that an installer builds in a folder below this one.
-_BUILT = "_HIPBUILD_BUILT"
 
 
 def run(command: Sequence[str], settings: Settings) -> None:
@@ -34,10 +34,11 @@ def run(command: Sequence[str], settings: Settings) -> None:
     installer = installers.for_command(command)
     with building(settings) as build, tempfile.TemporaryDirectory(prefix="pip-work-") as folder:
         work = Path(folder)
-        variables = installers.environment(build) | isolation.header_path(build, projects)
+        variables = installers.environment(build) | installers.uv_on_path(build)
+        variables |= isolation.header_path(build, projects)
         if build.toolkit:
             build_trees.retarget(build.toolkit, command)
-            variables[_BUILT] = folder
+            variables[installers.RECORDS] = folder
         if projects and (is_front_end or is_installer) and _NO_ISOLATION.isdisjoint(command):
             quiet = Backend(None, is_verbose=False, is_silent=True)
             variables = isolation.provide(variables, projects, work, installer, quiet)
@@ -47,28 +48,30 @@ def run(command: Sequence[str], settings: Settings) -> None:
             # This stops any isolated build that asks for torch, and the error quotes it.
             (work / "no-torch.txt").write_text("torch==0+install.this.package.with.hipbuild.pip\n")
             variables |= installers.constrained(variables, work / "no-torch.txt")
-        with installer.launching(command) as (words, added):
+        with installer.launching(command, variables) as (words, variables):
             # Open files are passed on for the sake of make's job server.
-            process.call(words, env=variables | added, close_fds=False)
+            process.call(words, env=variables, close_fds=False)
         if build.toolkit:
-            installs = is_installer and not {"install", "sync", "add"}.isdisjoint(command)
-            _report(work, build.toolkit.settings.arch, installs or (work / "installed").exists())
+            _report(work, build.toolkit.settings.arch)
 
 
-def _report(work: Path, targets: Sequence[str], has_installed: bool) -> None:
-    """Say what the installer will not: that a package came out without GPU code."""
-    built = sorted(work.glob("built-*"))
-    for folder in built:
-        cuda = sorted((folder / "source").rglob("*.cu"))
-        expected = verdict.expectation(cuda, folder / "source")
-        for wheel in folder.glob("*.whl"):
-            if fault := verdict.judge(wheel, expected, targets):
-                say(diagnostic("", "warning", fault, verdict.ADVICE))
-    if has_installed and not built:
-        say(
-            "hipbuild: nothing was built for AMD GPUs: published wheels are taken as they are.\n"
-            "  `hipbuild pip install` builds a package from its source."
-        )
+def _report(records: Path, targets: Sequence[str]) -> None:
+    """Say what the installer will not: that a package came without GPU code."""
+    built = set()
+    for wheel in sorted(records.glob("built-*/*.whl")):
+        built.add(canonicalize_name(wheel.name.partition("-")[0]))
+        source = wheel.with_name("source")
+        expected = verdict.expectation(sorted(source.rglob("*.cu")), source)
+        if fault := verdict.judge(wheel, expected, targets):
+            say(diagnostic("", "warning", fault, verdict.ADVICE))
+    if (asked := records / installers.ASKED_FOR).exists():
+        names = sorted(set(map(canonicalize_name, asked.read_text().split())) - built)
+        if names or not built:
+            say(
+                f"hipbuild: the installer did not build {', '.join(names) or 'any package'}, "
+                "but took what is published or installed.\n"
+                "  `hipbuild pip install` builds a package for AMD GPUs from its source."
+            )
 
 
 def _torch_projects(command: Sequence[str]) -> list[Path]:

@@ -94,7 +94,9 @@ class _Flow:
             if package.is_editable and self._action == "install":
                 if build.toolkit:
                     build_trees.retarget(build.toolkit, [str(project)])
+                checked = wheel
                 wheel, mirror = job.run(self._new_folder(), editable=True), None
+                verdict.check_in_place(project, checked)
             wheels.relocate(wheel, build.toolkit, mirror.root if mirror else None)
         return wheel
 
@@ -105,7 +107,7 @@ class _Flow:
         """
         mirror = Mirror(job.project, work / "mirror")
         wheel = job.run(work, mirror)
-        if reused := set(filter(mirror.leftovers.is_made_here, mirror.read)):
+        if reused := mirror.reused():
             work = self._new_folder()
             clean = Mirror(job.project, work / "mirror", without=reused)
             with suppress(HipBuildError):

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import importlib.util
+import itertools
 import json
 import os
 import re
+import shlex
+import shutil
 import sys
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from importlib import metadata
@@ -15,13 +17,20 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import hipbuild
-from hipbuild import ownwheel, process
+from hipbuild import files, ownwheel, process
 from hipbuild.errors import say
 from hipbuild.pip.output import masked
 from hipbuild.run import Build
 from hipbuild.toolkit.standin import own_version
 
-_STARTUP_HOOK = Path(hipbuild.__file__).absolute().parent / "torch" / "site"
+#: Names a folder where installers leave each wheel that they build, and what they were asked for.
+RECORDS = "_HIPBUILD_BUILT"
+ASKED_FOR = "asked-for"
+
+_PACKAGE = Path(hipbuild.__file__).absolute().parent
+_STARTUP_HOOK = _PACKAGE / "torch" / "site"
+# Each says that an installer's whole cache is off only because hipbuild turned it off.
+_MARKS = {"PIP_NO_CACHE_DIR": "_HIPBUILD_PIP_DOWNLOADS", "UV_NO_CACHE": "_HIPBUILD_UV_DOWNLOADS"}
 # The parts of uv's cache that hold only what was downloaded. All others may hold what it built.
 _UV_DOWNLOADS = re.compile(r"(?:archive|wheels|simple|flat-index|git|interpreter|python)-v\d+")
 _UV_CACHE_OPTION = "--cache-dir"
@@ -33,13 +42,15 @@ class Installer(Protocol):
     def add_missing(self, requirements: Sequence[str], folder: Path) -> None:
         """Install in `folder` what this environment lacks, without fetching another torch."""
 
-    def launching(self, command: Sequence[str]) -> AbstractContextManager[Launch]:
-        """Yield the command and the variables with which it keeps its cache of downloads."""
+    def launching(
+        self, command: Sequence[str], variables: Mapping[str, str]
+    ) -> AbstractContextManager[Launch]:
+        """Yield a command and an environment with which it may keep its cache of downloads."""
 
 
 def for_command(command: Sequence[str]) -> Installer:
     if os.path.basename(command[0]) == "uv":
-        return Uv(command[:1])
+        return Uv([shutil.which(command[0]) or command[0]])
     if list(command[1:3]) == ["-m", "uv"]:
         return Uv(command[:3])
     return Pip([])
@@ -55,13 +66,27 @@ def environment(build: Build) -> dict[str, str]:
         **ownwheel.environment(build.cache, version),
         "PYTHONPATH": path,
         "PIP_USE_PEP517": "1",
-        # Neither keys the wheels that it builds by their environment. This beats --cache-dir.
-        "UV_NO_CACHE": "1",
     }
-    if "PIP_NO_CACHE_DIR" not in variables:
-        # The start-up hook lifts this in each pip whose cache of wheels it can turn off alone.
-        variables |= {"PIP_NO_CACHE_DIR": "1", "_HIPBUILD_PIP_DOWNLOADS": "1"}
+    # Neither keys the wheels that it builds by their environment, and these beat --cache-dir. The
+    # start-up hook and `Uv.launching` lift them wherever they can keep out those wheels alone.
+    for ban, mark in _MARKS.items():
+        if variables.get(ban, "0").lower() in ("", "0", "false", "no", "off"):
+            variables |= {ban: "1", mark: "1"}
     return variables
+
+
+def uv_on_path(build: Build) -> dict[str, str]:
+    """Lead a script's `uv` through `Uv.launching`."""
+    if _MARKS["UV_NO_CACHE"] in os.environ or not (uv := shutil.which("uv")):
+        return {}
+    start = f"import sys; sys.path.insert(0, {str(_PACKAGE.parent)!r}); import runpy; "
+    start += "runpy.run_module('hipbuild.pip', run_name='__main__')"
+    script = (
+        f'#!/bin/sh\nexec {shlex.join([sys.executable, "-c", start, os.path.abspath(uv)])} "$@"\n'
+    )
+    folder = build.cache.entry("launchers", files.digest(script))
+    files.update(folder / "uv", os.fsencode(script), 0o700)
+    return {"PATH": f"{folder}:{build.environment['PATH']}"}
 
 
 def constrained(variables: Mapping[str, str], constraint: Path) -> dict[str, str]:
@@ -96,8 +121,10 @@ class Pip:
             _announce(missing)
             process.call([*install, "--no-deps", "--upgrade", f"--target={folder}", *missing])
 
-    def launching(self, command: Sequence[str]) -> AbstractContextManager[Launch]:
-        return nullcontext((list(command), {}))
+    def launching(
+        self, command: Sequence[str], variables: Mapping[str, str]
+    ) -> AbstractContextManager[Launch]:
+        return nullcontext((list(command), dict(variables)))
 
 
 class Uv:
@@ -118,31 +145,60 @@ class Uv:
             process.call([*install, "--quiet", "--no-deps", f"--target={folder}", *missing])
 
     @contextmanager
-    def launching(self, command: Sequence[str]) -> Iterator[Launch]:
+    def launching(self, command: Sequence[str], variables: Mapping[str, str]) -> Iterator[Launch]:
         """Give uv a cache for one run, in which only the downloads are links to its own."""
+        command = [*self._program, *command[len(self._program) :]]
+        if RECORDS in variables and not {"install", "sync", "add"}.isdisjoint(command):
+            Path(variables[RECORDS], ASKED_FOR).touch()
         words, option = list(command), []
         for index, word in enumerate(words):
             if word.partition("=")[0] == _UV_CACHE_OPTION:
                 span = slice(index, index + (1 if "=" in word else 2))
                 option, words[span] = words[span], []
                 break
-        status, text = process.capture([*self._program, "cache", "dir", "--color=never", *option])
-        cache = Path(text.rstrip("\n").rpartition("\n")[2]).absolute()
-        is_unwanted = "UV_NO_CACHE" in os.environ or not {"-n", "--no-cache"}.isdisjoint(words)
-        if status or is_unwanted or "cache" in words[:4] or not _is_writable(cache):
-            yield list(command), {}
+        is_wanted = _MARKS["UV_NO_CACHE"] in variables and {"-n", "--no-cache"}.isdisjoint(words)
+        cached = {**variables, "UV_NO_CACHE": "0"}
+        if is_wanted and "cache" in words[: len(self._program) + 1]:
+            yield command, cached
             return
-        # It is inside uv's own, because uv moves files from one part to another.
-        with tempfile.TemporaryDirectory(prefix=".tmp-", dir=cache) as view:
-            for part in filter(_UV_DOWNLOADS.fullmatch, os.listdir(cache)):
-                Path(view, part).symlink_to(cache / part)
-            try:
-                yield words, {"UV_CACHE_DIR": view, "UV_NO_CACHE": "0"}
-            finally:
-                for part in filter(_UV_DOWNLOADS.fullmatch, os.listdir(view)):
-                    with suppress(OSError):
-                        if not (cache / part).exists():
-                            Path(view, part).rename(cache / part)
+        status, text = process.capture([*self._program, "cache", "dir", *option], env=cached)
+        cache = Path(re.sub(r"\x1b\[\d*m", "", text).rstrip("\n").rpartition("\n")[2]).absolute()
+        if status or not is_wanted or not _is_writable(cache):
+            yield command, dict(variables)
+            return
+        with _view_of(cache) as view:
+            yield words, cached | {"UV_CACHE_DIR": str(view)}
+
+
+@contextmanager
+def _view_of(cache: Path) -> Iterator[Path]:
+    """It lies inside uv's cache, since uv renames across parts, and lasts, since uv links to it."""
+    for number in itertools.count():
+        view = cache / "hipbuild" / str(number)
+        with files.locked(view.with_suffix(".lock"), wait=False) as is_free:
+            if is_free:
+                view.mkdir(exist_ok=True)
+                _keep_only_downloads(view, cache)
+                try:
+                    yield view
+                finally:
+                    _keep_only_downloads(view, cache)
+                return
+
+
+def _keep_only_downloads(view: Path, cache: Path) -> None:
+    for part in view.iterdir():
+        if not part.is_dir():
+            part.unlink()
+        elif part.is_symlink():
+            continue
+        elif _UV_DOWNLOADS.fullmatch(part.name) and not (cache / part.name).exists():
+            part.rename(cache / part.name)
+        else:
+            shutil.rmtree(part)
+    for name in filter(_UV_DOWNLOADS.fullmatch, os.listdir(cache)):
+        if not (view / name).exists():
+            (view / name).symlink_to(cache / name)
 
 
 def _is_writable(folder: Path) -> bool:

@@ -10,7 +10,11 @@ import copy
 import hashlib
 import importlib
 import os
+import re
 import sys
+import tarfile
+import zipfile
+import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -27,6 +31,8 @@ from hipbuild.errors import HipBuildError, ToolFailed
 from hipbuild.pip.output import masked
 
 _OLDEST = (23, 1)
+# pip lets these through when an archive is damaged.
+_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, OSError)
 
 
 class Runner(Protocol):
@@ -67,6 +73,9 @@ class Pip:
         self._resolve = resolver.resolve
         self._finder, self._preparer = parts["finder"], parts["preparer"]
         self._options = parts["options"]
+        self._named = {
+            canonicalize_name(re.split(r"[^\w.-]", w.strip())[0]) for w in parts["words"]
+        }
         self._built: dict[str, tuple[Package, Path]] = {}
         self._resolved: Any = None
         self.is_verbose = self._options.verbose > self._options.quiet
@@ -80,6 +89,7 @@ class Pip:
         for name in dict.fromkeys(_name(item) for item in asked if not item.link):
             if name not in self._built:
                 package = _package([i for i in asked if not i.link and _name(i) == name])
+                package.is_listed = name not in self._named
                 package.link = next((item.link for item in self._about(name) if item.link), None)
                 yield package
 
@@ -267,6 +277,7 @@ def run(
     command = _pip("commands").create_command(action, isolated="--isolated" in words)
     make_resolver, run_command = command.make_resolver, command.run
     failures: list[HipBuildError] = []
+    operands: list[str] = []
 
     def resolve(resolver: Any, parts: Any, requirements: Any, **options: Any) -> Any:
         del resolver.resolve
@@ -278,12 +289,13 @@ def run(
 
     def make_our_resolver(**parts: Any) -> Any:
         resolver = make_resolver(**parts)
-        resolver.resolve = partial(resolve, resolver, parts)
+        resolver.resolve = partial(resolve, resolver, parts | {"words": operands})
         return resolver
 
-    def run_and_keep_our_errors(*arguments: Any) -> Any:
+    def run_and_keep_our_errors(options: Any, arguments: list[str]) -> Any:
+        operands.extend(arguments)
         try:
-            return run_command(*arguments)
+            return run_command(options, arguments)
         except HipBuildError as error:
             failures.append(error)
             return 1
@@ -326,7 +338,7 @@ def _explained(cause: str) -> Iterator[None]:
     errors = _pip("exceptions")
     try:
         yield
-    except (errors.PipError, hooks.BackendUnavailable, hooks.HookMissing, OSError) as error:
+    except (errors.PipError, hooks.BackendUnavailable, hooks.HookMissing, *_DAMAGE) as error:
         if isinstance(error, errors.DiagnosticPipError):
             details = [error.message, error.context]
         elif isinstance(error, errors.HashError):

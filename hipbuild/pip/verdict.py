@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hipbuild import codeobjects, sources
-from hipbuild.errors import say
+from hipbuild.errors import HipBuildError, say
 
 ADVICE = (
     "The package may need a switch to build them, such as\n"
@@ -64,3 +64,16 @@ def judge(wheel: Path, expected: Expectation, targets: Sequence[str]) -> str | N
         f"{wheel.name} holds no AMD GPU {lack} for {', '.join(missing)}, "
         f"though the package has CUDA sources such as {expected.example}"
     )
+
+
+def check_in_place(project: Path, clean_wheel: Path) -> None:
+    """Refuse an editable build that kept a library for other targets than a clean one gives."""
+    for member, code in codeobjects.read_file(clean_wheel).items():
+        name = os.path.basename(member)
+        found = [path for path in sources.walk(project, (name,)) if path.name == name]
+        if found and not any(codeobjects.read(p.read_bytes()).keys() >= code.keys() for p in found):
+            raise HipBuildError(
+                f"the build in place kept this file, which has no code for {', '.join(code)}",
+                "Nothing was installed. Delete what earlier builds left there, and try again.",
+                place=str(found[0]),
+            )

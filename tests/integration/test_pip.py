@@ -4,24 +4,13 @@ import shutil
 import sys
 import sysconfig
 import venv
-import zipfile
 
 import pytest
+from projects import hollow_wheel
 from support import ARCH, ARCHS, TESTS, compiled, hipbuild, run, simulate, snapshot, write
 
 SHOW = "import companion, handwritten; print(handwritten.answer, handwritten.origin)"
 HANDWRITTEN = TESTS / "packages/handwritten"
-
-
-def hollow_wheel(folder, name):
-    info = f"{name}-1.0.dist-info"
-    with zipfile.ZipFile(folder / f"{name}-1.0-py3-none-any.whl", "w") as wheel:
-        wheel.writestr(f"{name}.py", "answer = 'from the published wheel'")
-        wheel.writestr(f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n")
-        wheel.writestr(
-            f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-        )
-        wheel.writestr(f"{info}/RECORD", f"{name}.py,,\n")
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +43,6 @@ def test_install_builds_from_source_and_replaces_a_published_wheel(index, python
     assert "toolkits" not in run("readelf", "-d", module).stdout
 
 
-@pytest.mark.slow
 def test_wheels_follow_the_target_and_objects_are_reused(index, tmp_path):
     def wheel(arch):
         result = hipbuild(
@@ -62,7 +50,6 @@ def test_wheels_follow_the_target_and_objects_are_reused(index, tmp_path):
         )
         (built,) = tmp_path.glob("*.whl")
         assert f": {arch}, 1 kernel" in hipbuild("inspect", built).stdout
-        built.unlink()
         return compiled(result)
 
     wheel(ARCH)
@@ -89,15 +76,17 @@ def test_a_local_project_is_left_untouched_and_its_settings_apply(index, tmp_pat
     assert snapshot(project) == before
     shown = simulate(ARCHS[1], sys.executable, "-c", SHOW, cwd=tmp_path / "site")
     assert shown == f"42 {project}/answer.cu\n"
+    again = hipbuild(*command, "--upgrade", cwd=tmp_path, env={"HIPBUILD_ARCH": None})
+    assert compiled(again) == 0
 
 
-@pytest.mark.slow
 def test_editable(python, tmp_path):
     project = shutil.copytree(TESTS / "packages/mixed", tmp_path / "mixed")
     run(python, "-m", "hipbuild", "pip", "install", "--no-build-isolation", "-e", project)
     code = "from mixed import gpu; print(gpu.values()[0], gpu.__file__)"
     value, path = simulate(ARCH, python, "-c", code).split()
     assert (value, path.startswith(str(project))) == ("6", True)
+    assert str(project) in run(python, "-m", "pip", "list", "--editable").stdout
 
 
 def test_a_package_with_no_source_is_named(index):

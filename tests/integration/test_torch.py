@@ -81,16 +81,22 @@ class TestUneditedPackage:
                 wheel.writestr(f"{info}/METADATA", about)
                 wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
                 wheel.writestr(f"{info}/RECORD", "")
-        return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": tmp_path}
+        uv = {"UV_OFFLINE": "1", "UV_FIND_LINKS": tmp_path, "UV_CACHE_DIR": tmp_path / "uv"}
+        return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": tmp_path, **uv}
 
     @pytest.mark.parametrize(
         "installer",
-        [["pip"], pytest.param(["run", "--", sys.executable, "-m", "pip"], marks=pytest.mark.slow)],
+        [
+            ["pip"],
+            ["run", "--", sys.executable, "-m", "uv", "--no-config", "pip"],
+            pytest.param(["run", "--", sys.executable, "-m", "pip"], marks=pytest.mark.slow),
+        ],
+        ids=["hipbuild", "uv", "pip"],
     )
     def test_it_installs(self, installer, project, index, tmp_path):
         before = snapshot(project)
         site = tmp_path / "site"
-        hipbuild(*installer, "install", "--no-deps", "-t", site, project, env=index)
+        hipbuild(*installer, "install", "--no-deps", "--target", site, project, env=index)
         show = LAZILY + "import unedited as u; print(u.capability, u.total)"
         shown = simulate(ARCH, sys.executable, "-c", show, env={"PYTHONPATH": site})
         assert shown.split() == ["80", str(sum(range(32, 64)))]

@@ -15,14 +15,14 @@ from pathlib import Path
 from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 
-from hipbuild import sources
+from hipbuild import files, sources
 from hipbuild.pip.mirror import git
 
 #: In nanoseconds. It is in January 1980, since a wheel can hold no earlier date.
 LONG_AGO = 316_000_000 * 10**9
 
 _RECORDS = {"CMakeCache.txt", "CMakeFiles", ".ninja_log", ".ninja_deps", ".sconsign.dblite"}
-_RECORDS |= {"meson-private", "meson-info", "meson-logs"}
+_RECORDS |= {"meson-private", "meson-info", "meson-logs", "_skbuild"}
 _WRITTEN_BY_CMAKE = {"Makefile", "build.ninja", "cmake_install.cmake"}
 _COMPILED = re.compile(r"\.(?:l?o|obj|l?a|so(?:\.\d+)*|gch|pch|ptx|cubin|fatbin|hsaco|co|bc)$")
 _MADE_FOR_PYTHON = re.compile(r"\.(?:cpython-[^./]+|abi3)\.so$")
@@ -33,12 +33,15 @@ _RULE = re.compile(r"^([^\s#:=][^#:=\n]*):(?!=)", re.MULTILINE)
 class Leftovers:
     def __init__(self, project: Path, without: Set[str]) -> None:
         self.sources = list(sources.walk_all(project))
+        self._project = str(project)
         self._without = without
         self._targets: dict[str, set[str]] = {}
 
     def is_dropped(self, path: str) -> bool:
         if path in self._without:
             return True
+        if files.is_under(self._project, path):
+            return False
         folder, name = os.path.split(path)
         is_output = (
             name in _RECORDS

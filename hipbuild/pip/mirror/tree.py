@@ -16,6 +16,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hipbuild import files, sources
+from hipbuild.errors import diagnostic, say
 from hipbuild.pip.mirror import git, watch
 from hipbuild.pip.mirror.leftovers import LONG_AGO, Leftovers
 from hipbuild.pip.mirror.watch import Use
@@ -25,6 +26,8 @@ _ON_THE_NAME = (Use.CREATE, Use.REMOVE, Use.MOVE)
 _HARMLESS = (Use.LOOK, Use.READ, Use.LINK_TO)
 _READ_BY_PIP = ("pyproject.toml", "setup.py", "setup.cfg")
 _MAX_LINKS = 40
+# The most that is copied of one folder outside the project, which the build may not even need.
+_MAX_SIZE, _MAX_FILES = 256 * 1024**2, 20_000
 # Variables by which a user sends a tool's own files somewhere, which may be inside the project.
 _FOR_TOOLS = re.compile(r"CACHE|TMP|TEMP|HOME$")
 
@@ -36,8 +39,7 @@ class Mirror:
         self.root = str(root)
         self.project = Path(f"{root}{project}")
         self.leftovers = Leftovers(project, without)
-        #: The files that the build has read as they were.
-        self.read: set[str] = set()
+        self._filled: set[str] = set()
         self._refused: list[str] = []
         self._decided: set[str] = set()
         self._unlisted: set[str] = {""}
@@ -59,7 +61,6 @@ class Mirror:
                 self._copy(f"{root}{path}")
         else:
             self._copy_in_advance(project, repository)
-        self.read.clear()
 
     @contextmanager
     def watching(self) -> Iterator[Callable[[], None] | None]:
@@ -72,6 +73,16 @@ class Mirror:
 
     def has(self, path: str) -> bool:
         return os.path.lexists(self.root + path)
+
+    def reused(self) -> set[str]:
+        """Return the binaries, compiled from the project's files, that the build took as found."""
+        taken: Iterable[str] = self._filled
+        if not watch.is_available():
+            libraries = (path for path in taken if path.endswith(".so") and self.has(path))
+            taken = (
+                path for path in libraries if os.lstat(self.root + path).st_mtime_ns == LONG_AGO
+            )
+        return set(filter(self.leftovers.is_made_here, taken))
 
     def seen(self, suffix: str) -> list[Path]:
         """Return the files of one kind that the build has come across."""
@@ -107,13 +118,15 @@ class Mirror:
         if path is None:
             if use not in _HARMLESS:
                 self._guard(twin, use)
-        elif use is Use.MOVE:
+            return
+        if use is Use.OVERWRITE or (path in self._hollow and not os.path.lexists(twin)):
+            self._hollow.discard(path)
+        if use is Use.MOVE:
             self._copy(twin, follow=False)
         elif use not in (Use.LOOK, Use.CREATE):
             self._list(path)
-            if use in (Use.REMOVE, Use.OVERWRITE):
-                self._hollow.discard(path)
-            self._fill(path)
+            if use is not Use.REMOVE:
+                self._fill(path)
 
     def _guard(self, path: str, use: Use) -> None:
         nearest = max((f for f in self._may_write if files.is_under(path, f)), key=len, default="")
@@ -186,15 +199,15 @@ class Mirror:
             self._unlisted.remove(path)
 
     def _fill(self, path: str) -> None:
-        if path in self._hollow:
-            twin = self.root + path
+        twin = self.root + path
+        if path in self._hollow and os.path.lexists(twin):
             date = os.stat(twin).st_mtime_ns
             shutil.copyfile(path, twin)
             if git.is_adapted(path):
                 git.adapt(Path(twin), self.root)
             os.utime(twin, ns=(date, date))
             self._hollow.remove(path)
-            self.read.add(path)
+            self._filled.add(path)
 
     def _copy_of(self, path: str) -> str:
         self._copy(self.root + path)
@@ -217,19 +230,31 @@ class Mirror:
                         ahead += (p for p in inside if not follow or self._is_wanted(p))
 
     def _is_wanted(self, twin: str) -> bool:
-        return not sources.is_environment(Path(twin[len(self.root) :]))
+        path = twin[len(self.root) :]
+        return not sources.is_environment(Path(path)) and (not os.path.islink(path) or _fits(path))
 
     def _copy_in_advance(self, project: Path, repository: Path) -> None:
         """Unwatched, a build gets the project, its repository, and the neighbours that it names."""
-        wanted: Iterable[str | Path] = [
-            project,
-            *git.contents(repository),
-            *_named_neighbours(project, [*self.leftovers.sources, *sources.build_files(project)]),
-        ]
-        for path in wanted:
+        texts = [*self.leftovers.sources, *sources.build_files(project), *project.glob("*.py")]
+        neighbours = filter(_fits, map(str, _named_neighbours(project, texts)))
+        for path in (project, *neighbours):
             self._copy(f"{self.root}{path}")
+        for path in git.contents(repository):
+            self._copy(f"{self.root}{path}", follow=False)
         for path in self._hollow:
             os.unlink(self.root + path)
+
+
+def _fits(folder: str) -> bool:
+    size = 0
+    paths = (f"{top}/{name}" for top, _, names in os.walk(folder) for name in names)
+    for count, path in enumerate(paths):
+        with suppress(OSError):
+            size += os.lstat(path).st_size
+        if size > _MAX_SIZE or count > _MAX_FILES:
+            say(diagnostic(folder, "warning", "this folder is too large to be shown to the build"))
+            return False
+    return True
 
 
 def _named_neighbours(project: Path, texts: Iterable[Path]) -> Iterator[Path]:
@@ -240,5 +265,5 @@ def _named_neighbours(project: Path, texts: Iterable[Path]) -> Iterator[Path]:
             names.update(re.findall(rb"""(?<=[/"'])[^/"'\n]+(?=[/"'])""", text.read_bytes()))
     for folder in project.parents[:-1]:
         with suppress(OSError):
-            entries = [entry for entry in folder.iterdir() if entry not in project.parents]
+            entries = [entry for entry in folder.iterdir() if not project.is_relative_to(entry)]
             yield from (entry for entry in entries if os.fsencode(entry.name) in names)

@@ -9,6 +9,8 @@ import os
 import sys
 from typing import Any
 
+_RECORDS = "_HIPBUILD_BUILT"
+
 
 def _keep_only_downloads(module: Any) -> None:
     """Turn off pip's cache of built wheels, and then let it have the rest of its cache."""
@@ -25,8 +27,8 @@ def _keep_only_downloads(module: Any) -> None:
     module.WheelCache.__init__ = without_folder
 
 
-def _constrain_build_requirements(module: Any) -> None:
-    """pip 26.2 and later have a variable for this, which they refuse when not isolating."""
+def _attend_to_requirements(module: Any) -> None:
+    """Note what is asked for. Constrain builds here: pip refuses its variable if not isolating."""
     get_requirements = module.RequirementCommand.get_requirements
 
     def constrained(self: Any, words: Any, options: Any, *others: Any, **named: Any) -> Any:
@@ -35,9 +37,13 @@ def _constrain_build_requirements(module: Any) -> None:
             ours = os.environ.get("_HIPBUILD_BUILD_CONSTRAINTS", "").split()
             for name in ("constraints", "build_constraints"):
                 setattr(options, name, [*getattr(options, name, ()), *ours])
-        elif self.name == "install" and not options.dry_run and "_HIPBUILD_BUILT" in os.environ:
-            open(os.path.join(os.environ["_HIPBUILD_BUILT"], "installed"), "w").close()
-        return get_requirements(self, words, options, *others, **named)
+            return get_requirements(self, words, options, *others, **named)
+        asked = get_requirements(self, words, options, *others, **named)
+        if self.name == "install" and os.path.isdir(records := os.environ.get(_RECORDS, "")):
+            names = (r.name for r in asked if r.name and not r.constraint and r.match_markers())
+            with open(os.path.join(records, "asked-for"), "a") as file:
+                print(*names, file=file)
+        return asked
 
     module.RequirementCommand.get_requirements = constrained
 
@@ -59,29 +65,31 @@ def _record_wheels(module: Any) -> None:
 def watch_uv_backend() -> None:
     """uv is no Python program, but calls a backend with `python -c`, naming the wheel's folder."""
     command = getattr(sys, "orig_argv", [])
-    if "_HIPBUILD_BUILT" in os.environ and "-c" in command and "backend.build_" in command[-1]:
+    if _RECORDS in os.environ and "-c" in command and "backend.build_" in command[-1]:
+        import ast
         import atexit
         import glob
         import re
 
-        if call := re.search(r'backend\.build_(wheel|editable)\("(.*?)"', command[-1]):
+        if call := re.search(r'backend\.build_(wheel|editable)\(.*?(b?"/.*?")[,)]', command[-1]):
             source, is_editable = os.getcwd(), call[1] == "editable"
+            folder = os.fsdecode(ast.literal_eval(call[2]))
 
             @atexit.register
             def record() -> None:
-                for wheel in glob.glob(os.path.join(glob.escape(call[2]), "*.whl")):
+                for wheel in glob.glob(os.path.join(glob.escape(folder), "*.whl")):
                     _record(source, wheel, is_editable)
 
 
 def _record(source: str, wheel: str, is_editable: bool) -> None:
     """Keep a wheel and its CUDA files for `hipbuild run` to judge, since both are soon deleted."""
-    if not os.path.isdir(os.environ.get("_HIPBUILD_BUILT", "")):
+    if not os.path.isdir(os.environ.get(_RECORDS, "")):
         return
     import shutil
     import tempfile
     import zipfile
 
-    folder = tempfile.mkdtemp(prefix="built-", dir=os.environ["_HIPBUILD_BUILT"])
+    folder = tempfile.mkdtemp(prefix="built-", dir=os.environ[_RECORDS])
     with zipfile.ZipFile(shutil.copy(wheel, folder), "a") as archive:
         for top, subfolders, names in os.walk(source):
             if "pyvenv.cfg" in names or "conda-meta" in subfolders:
@@ -105,7 +113,7 @@ def _read(path: str) -> bytes:
 
 PATCHES = {
     "pip._internal.cache": _keep_only_downloads,
-    "pip._internal.cli.req_command": _constrain_build_requirements,
+    "pip._internal.cli.req_command": _attend_to_requirements,
     "pip._vendor.pyproject_hooks": _record_wheels,
     "pyproject_hooks": _record_wheels,
 }

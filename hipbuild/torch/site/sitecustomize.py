@@ -10,13 +10,15 @@ import importlib.util
 import os
 import site
 import sys
-from collections.abc import Callable
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Patch = Callable[[Any], None]
 
 _HERE = os.path.dirname(os.path.abspath(__file__))
-
-Patch = Callable[[Any], None]
 
 
 class _PatchOnImport:
