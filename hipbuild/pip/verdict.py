@@ -19,6 +19,7 @@ ADVICE = (
 
 _OUTSIDE = re.compile(rb"""\.\./[^\s"'()]*\.cu\b""")
 _KERNEL_OR_COMMENT = re.compile(rb"//[^\n]*|/\*.*?(?:\*/|\Z)|(\b__global__\b)", re.DOTALL)
+_RUNTIME = re.compile(r"hip[A-Z]")
 _NOT_SHIPPED = re.compile(r"(?i)(?:^|/)(?:tests?|examples?|samples?|benchmarks?|docs?)/")
 
 
@@ -52,7 +53,9 @@ def expectation(cuda: Sequence[Path], project: Path) -> Expectation:
 def judge(wheel: Path, expected: Expectation, targets: Sequence[str]) -> str | None:
     """Return what is wrong, as when a build quietly falls back to the CPU."""
     survey = codeobjects.survey(wheel)
-    if survey.calls and not expected.defines_kernels:
+    # Memory is also allocated for kernels, so alone that does not make up for their loss.
+    uses_library = not all(map(_RUNTIME.match, survey.calls))
+    if uses_library or (survey.calls and not expected.defines_kernels):
         say(f"hipbuild: {wheel.name} {codeobjects.ONLY_CALLS}")
         return None
     found = {target.partition(":")[0] for target in survey.targets}

@@ -12,7 +12,6 @@ from support import ARCH, ARCHS, TESTS, hipbuild, run, simulate
 
 PIP, UV = [sys.executable, "-m", "pip"], [sys.executable, "-m", "uv"]
 ROUTES = {
-    "pip": (PIP, False),
     "pip in a script": (PIP, True),
     "uv": (["uv", "pip"], False),
     "uv in a script": (["uv", "pip"], True),

@@ -77,8 +77,17 @@ def test_linking_the_runtime_is_not_calling_it(tmp_path):
     assert "holds no AMD GPU" in install(tmp_path, source, check=False).stderr
 
 
-def test_calling_libraries_without_kernels_is_a_result_of_its_own(tmp_path):
-    source = project(tmp_path / "p", NVCC, {"k.cu": f"// No __global__ here.\n{ALLOCATES}"})
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"// No __global__ here.\n{ALLOCATES}",
+        "#include <cublas_v2.h>\ntemplate <class T> __global__ void unused() {}\n"
+        f"int g(cublasHandle_t* h) {{ return cublasCreate(h); }}\n{ALLOCATES}",
+    ],
+    ids=["runtime", "cuBLAS"],
+)
+def test_calling_libraries_without_kernels_is_a_result_of_its_own(tmp_path, text):
+    source = project(tmp_path / "p", NVCC, {"k.cu": text})
     said = "calls GPU libraries, has no kernels"
     assert said in install(tmp_path, source).stderr
     assert said in hipbuild("inspect", tmp_path / "site/k.so").stdout
