@@ -14,12 +14,11 @@ from collections.abc import Generator, Iterator, Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
 
-from hipbuild import __version__, cache, codeobjects, process, settings
+from hipbuild import __version__, cache, codeobjects, components, process, settings
 from hipbuild.errors import HipBuildError, from_os_error
 from hipbuild.rocm import backend, installation, targets, wheels
 from hipbuild.rocm.installation import Installation
 from hipbuild.settings import Settings
-from hipbuild.toolkit.components import COMPONENTS
 from hipbuild.toolkit.standin import Toolkit
 
 _DRIVER = Path("/dev/kfd")
@@ -190,18 +189,19 @@ def _libraries(rocm: Installation, chosen: Settings) -> Iterator[Row]:
             fix = f"Run `rocm-sdk init` as a user who may write to {rocm.root.parent}."
             yield Row("error", "libraries", text, fix)
         return
+    parts = [part for part in components.ALL if part.probe]
     missing = [
         part
-        for part in COMPONENTS
-        if not (rocm.include / part.header).exists()
-        or (part.library and not rocm.library(part.library))
+        for part in parts
+        if not (rocm.include / part.probe).exists()
+        or (part.rocm_library and not rocm.library(part.rocm_library))
     ]
-    if present := [part.name for part in COMPONENTS if part not in missing]:
+    if present := [part.counterpart for part in parts if part not in missing]:
         yield Row("ok", "libraries", ", ".join(present))
     for part in missing:
         package = "AMD's wheels rocm[libraries,devel]" if wheels.holds(rocm.root) else part.package
-        fix = f"If a project uses {part.replaces}, install {package}."
-        yield Row("note", "libraries", f"{part.name} is missing", fix)
+        fix = f"If a project uses {part.title}, install {package}."
+        yield Row("note", "libraries", f"{part.counterpart} is missing", fix)
 
 
 def _torch(rocm: Installation | None, gpus: tuple[str, ...]) -> Row:

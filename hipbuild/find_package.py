@@ -9,12 +9,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from hipbuild import files, settings
+from hipbuild import components, files, settings
 from hipbuild.errors import HipBuildError, diagnostic, exit_status, say
 from hipbuild.rocm import backend
 from hipbuild.settings import Rank
 from hipbuild.toolkit import build_trees, characters
-from hipbuild.toolkit.libraries import LIBRARIES
 from hipbuild.toolkit.standin import Toolkit, read_json
 
 _RESULTS = "CMakeFiles/HipBuildResults.cmake"
@@ -118,9 +117,9 @@ def _warn_of_overruled(variables: Mapping[str, str]) -> None:
 
 def _describe(toolkit: Toolkit, nvcc: Path) -> Results:
     missing = (
-        f"CUDA::{name} needs {library.package}"
-        for name, library in LIBRARIES.items()
-        if library.rocm and library.headers and not toolkit.rocm.library(library.rocm)
+        f"CUDA::{one.links[0]} needs {one.package}"
+        for one in components.ALL
+        if one.rocm_library and not toolkit.rocm.library(one.rocm_library)
     )
     return {
         "BACKEND": "rocm",

@@ -8,16 +8,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from hipbuild import cmake_dir, journal, ownwheel
+from hipbuild import journal
 from hipbuild.cache import Cache
 from hipbuild.errors import say
 from hipbuild.rocm import backend
 from hipbuild.settings import Settings
 from hipbuild.toolkit import build_trees, relays
-from hipbuild.toolkit.standin import Toolkit, own_version
-
-# Holds the sitecustomize module that patches torch on import.
-_STARTUP_HOOK = os.path.join(os.path.dirname(os.path.abspath(__file__)), "torch", "site")
+from hipbuild.toolkit.standin import Toolkit
 
 
 class Build(NamedTuple):
@@ -26,13 +23,6 @@ class Build(NamedTuple):
     toolkit: Toolkit | None
     environment: dict[str, str]
     cache: Cache
-
-    def for_installer(self, command: Sequence[str]) -> dict[str, str]:
-        """Return the environment for a command that may install a project's build requirements."""
-        version = self.toolkit.version if self.toolkit else own_version()
-        own = ownwheel.environment(self.cache, version, command)
-        path = ":".join(filter(None, [_STARTUP_HOOK, self.environment.get("PYTHONPATH")]))
-        return {"HipBuild_DIR": cmake_dir(), **self.environment, **own, "PYTHONPATH": path}
 
 
 @contextmanager

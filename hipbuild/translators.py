@@ -6,24 +6,27 @@ import functools
 from collections.abc import Mapping
 from typing import AnyStr
 
+from hipbuild import components
 from hipbuild.analysis import hazards, widths
+from hipbuild.components import names
 from hipbuild.settings import Settings
-from hipbuild.translate import cccl, macros, names, ptx, warp
+from hipbuild.translate import macros, ptx, warp
 from hipbuild.translate.engine import Translator
 from hipbuild.translate.rules import Rule
 
 
 def for_build(settings: Settings, *extra: Mapping[bytes, Rule]) -> Translator:
     """Translate for a compiler that has the stand-in toolkit's headers."""
-    renames = {**names.build_names(), **macros.RENAMES, **warp.RENAMES, **cccl.RENAMES}
-    rules = [module.RULES for module in (warp, cccl, ptx, hazards)]
+    renames = {**names.build_names(), **macros.RENAMES, **warp.RENAMES}
+    rules = [warp.RULES, *(one.rules for one in components.ALL), ptx.RULES, hazards.RULES]
     searches = [*hazards.SEARCHES, widths.in_file]
     return Translator(renames | _own_renames(settings), [*rules, *extra], {}, searches)
 
 
 def for_export(settings: Settings) -> Translator:
     """Translate to HIP source for people to read and keep."""
-    rules = [macros.export_rules(settings), ptx.RULES]
+    versions = (one.version_macro for one in components.ALL if one.version_macro)
+    rules = [macros.export_rules(settings, versions), ptx.RULES]
     renames = {**names.export_names(), **_own_renames(settings)}
     return Translator(renames, rules, names.export_headers(), [widths.in_file])
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from hipbuild import components
 from hipbuild.analysis.constants import Lookup, Value, evaluate
 from hipbuild.settings import Settings
 from hipbuild.translate.branches import Branches
@@ -49,7 +50,7 @@ def predefined(settings: Settings, on_device: bool) -> dict[bytes, Macro]:
         **dict.fromkeys(_OF_HIP, on_port),
         **dict.fromkeys(_SET, Macro(True, 1)),
         **dict.fromkeys(_UNSET, UNDEFINED),
-        **dict.fromkeys((b"CUDA_VERSION", b"CUDART_VERSION"), version),
+        **{one.version_macro.encode(): version for one in components.ALL if one.version_macro},
         **dict.fromkeys((b"__cplusplus", b"__GNUC__"), Macro(True)),
         b"__CUDACC_VER_MAJOR__": Macro(True, major),
         b"__CUDACC_VER_MINOR__": Macro(True, minor),

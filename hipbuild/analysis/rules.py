@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hipbuild.analysis import scopes
-from hipbuild.translate import names
+from hipbuild.components import names
 from hipbuild.translate.lexer import Source, Token
 from hipbuild.translate.rules import Finding, Rule
 

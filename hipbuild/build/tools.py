@@ -12,8 +12,8 @@ from pathlib import Path
 from hipbuild import files
 from hipbuild.build.graph import Edge, relative_debug_info
 from hipbuild.build.recipe import Recipe
-from hipbuild.compiler import link, pch, routes
-from hipbuild.compiler.unit import Unit
+from hipbuild.compiler import keys, link, pch, routes
+from hipbuild.compiler.plan import make_plan
 from hipbuild.errors import HipBuildError
 from hipbuild.nvcc.parse import parse, with_variables
 from hipbuild.nvcc.request import SourceFile
@@ -45,17 +45,19 @@ class RocmTools:
         requests = [
             parse(with_variables(edge.command[1:]))._replace(names_hipbuild=True) for edge in edges
         ]
-        units = routes.settle([Unit(self._toolkit, r, r.sources[0], self._store) for r in requests])
+        plans = routes.settle(
+            [make_plan(self._toolkit, r, r.sources[0], self._store) for r in requests]
+        )
         coordinated = []
-        for edge, unit in zip(edges, units, strict=True):
-            pch.announce(unit)
+        for edge, plan in zip(edges, plans, strict=True):
+            pch.announce(plan)
             chosen = (
-                f"--hipbuild-route={unit.request.route}",
-                f"--hipbuild-warp={unit.request.warp}",
+                f"--hipbuild-route={plan.request.route}",
+                f"--hipbuild-warp={plan.request.warp}",
             )
             command = [self.nvcc, *chosen, *edge.command[1:]]
             coordinated.append(
-                edge._replace(command=command, stamp=unit.digest(), describes_itself=True)
+                edge._replace(command=command, stamp=keys.of_source(plan), describes_itself=True)
             )
         return coordinated
 

@@ -7,11 +7,9 @@ import os
 import re
 from pathlib import Path
 
-from hipbuild import toolkit
-from hipbuild.toolkit import libraries
-from hipbuild.toolkit.aliases import alias_headers
-from hipbuild.toolkit.components import COMPONENTS, Component
-from hipbuild.toolkit.forwarding import forwarding_headers
+from hipbuild import components
+from hipbuild.components.model import Component
+from hipbuild.toolkit import headers
 
 # Headers that come with NVIDIA's toolkit. Projects have files called cuda_*.h and cuda/*.h too.
 _NVIDIA = re.compile(
@@ -24,28 +22,28 @@ _GUARD = "Put the code that uses it under #ifndef USE_ROCM and define that, or d
 
 
 @functools.cache
-def _provided() -> dict[str, str]:
-    """Return the stand-in toolkit's headers, with the text of those that are generated."""
-    folder = Path(toolkit.__file__).with_name("include")
-    written = (str(path.relative_to(folder)) for path in folder.rglob("*"))
+def _provided() -> set[str]:
     # Which headers there are does not depend on the ROCm, so none is given.
-    return dict.fromkeys(written, "") | alias_headers(Path(os.devnull)) | forwarding_headers()
+    return {*headers.written(), *headers.generated(Path(os.devnull))}
 
 
 def absent(header: str) -> str | None:
     """Say what to do about a header of NVIDIA's that a build will not find."""
-    if remedy := libraries.missing_header(header):
-        return remedy
+    if one := components.absent_with(header):
+        return one.remedy
     return _GUARD if _NVIDIA.fullmatch(header) and header not in _provided() else None
 
 
 def unusable(header: str) -> str | None:
-    """Say what to do about a header that is absent, or that holds only an #error."""
-    text = _provided().get(header, "") if _NVIDIA.fullmatch(header) else ""
-    if refusal := re.match(r'#error ".*?: (.*)"', text):
-        return f"{refusal[1][0].upper()}{refusal[1][1:]}."
+    """Say what to do about a header that is absent or refused."""
+    for one in components.ALL:
+        if reason := one.refused.get(header):
+            return f"{reason[0].upper()}{reason[1:]}."
     return absent(header)
 
 
 def component(header: str) -> Component | None:
-    return next((one for one in COMPONENTS if header.startswith(one.used_by)), None)
+    """Return the part of ROCm that a header needs, if that is installed apart from the compiler."""
+    return next(
+        (one for one in components.ALL if one.probe and header.startswith(one.headers)), None
+    )

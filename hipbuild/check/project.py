@@ -8,7 +8,7 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from hipbuild import translators
+from hipbuild import components, translators
 from hipbuild.analysis import rules, widths
 from hipbuild.analysis.codes import KINDS, Severity
 from hipbuild.analysis.conditions import UNDEFINED, Macro, Macros, State, predefined
@@ -24,9 +24,6 @@ from hipbuild.translate.lexer import Source
 from hipbuild.translate.rules import Finding
 
 _UNITS = (".cu", ".c", ".cc", ".cpp", ".cxx", ".c++", ".cu.in")
-# What the ROCm build of PyTorch defines for every extension.
-_TORCH_HEADERS = ("torch/", "ATen/", "c10/")
-_TORCH_MACROS = {b"USE_ROCM": Macro(True, 1)}
 
 
 class Result(NamedTuple):
@@ -73,9 +70,10 @@ class _Project:
         self._results: list[Result] = []
         self._scanned = {one.file.relative: one for one in self._scan(files)}
 
-        names = (name for one in self._scanned.values() for name, _ in one.includes)
-        uses_torch = any(name.startswith(_TORCH_HEADERS) for name in names)
-        self._macros = {**(_TORCH_MACROS if uses_torch else {}), **macros}
+        names = {name for one in self._scanned.values() for name, _ in one.includes}
+        used = (one for one in components.ALL if any(n.startswith(one.headers) for n in names))
+        switches = {name.encode(): Macro(True, 1) for one in used for name in one.needed_switches}
+        self._macros = {**switches, **macros}
         self._live_macros: set[bytes] = set()
         self._warp = self._choose_route(files)
         self._reached = self._follow_branches()
@@ -120,9 +118,9 @@ class _Project:
             cause = f"<{header}> is not available for AMD GPUs"
             yield Finding.at(source, start, "header-unsupported", cause, remedy)
         elif part := headers.component(header):
-            cause = f"{part.name} is needed in place of {part.replaces}"
+            cause = f"{part.counterpart} is needed in place of {part.title}"
             remedy = f"Install {part.package}."
-            yield Finding.at(source, start, "library-needed", cause, remedy, part.name)
+            yield Finding.at(source, start, "library-needed", cause, remedy, part.counterpart)
 
     def _context(self, file: File) -> Context:
         return Context(_source(file), self._settings, self._macros, self._lacks)

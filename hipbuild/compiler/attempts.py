@@ -11,9 +11,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from hipbuild.compiler import host_clang, passes, pch
+from hipbuild.compiler import commands, host_clang, passes, pch
 from hipbuild.compiler.passes import Outcome, Step, Workspace
-from hipbuild.compiler.unit import Unit
+from hipbuild.compiler.plan import Kind, Plan
 from hipbuild.errors import diagnostic, say
 from hipbuild.shadow import overlay
 
@@ -38,88 +38,87 @@ class Retry(enum.Enum):
 
 class Attempt(NamedTuple):
     #: The file as it was last compiled.
-    unit: Unit
+    plan: Plan
     outcome: Outcome
     #: What the passes read, less the toolkit's own files.
     read: list[str]
     header: pch.Precompiled | None
 
 
-def run(unit: Unit, action: Sequence[str], output: str, work: Workspace) -> Attempt:
+def run(plan: Plan, action: Sequence[str], output: str, work: Workspace) -> Attempt:
     """Return the attempt that succeeded, or report the last."""
     may_precompile = "-c" in action and not work.launcher
     tried: Counter[Retry] = Counter()
     while True:
-        attempt = _once(unit, action, output, work, may_precompile)
-        retry = _remedy(attempt, output)
+        attempt = _once(plan, action, output, work, may_precompile)
+        retry, plan = _remedy(attempt, output)
         if not retry:
             break
         reason, limit = retry.value
         tried[retry] += 1
         if tried[retry] > limit:
-            cause = f"{unit.source.path} was compiled {limit} times {reason}, and needs more"
+            cause = f"{plan.source.path} was compiled {limit} times {reason}, and needs more"
             messages = attempt.outcome.messages + diagnostic("", "error", cause)
-            Outcome(1, messages).report(unit.source.path)
-        if unit.request.verbose:
-            say(f"hipbuild: compiling {unit.source.path} again {reason}")
+            Outcome(1, messages).report(plan.source.path)
+        if plan.request.verbose:
+            say(f"hipbuild: compiling {plan.source.path} again {reason}")
         may_precompile &= retry not in (Retry.REJECTED_PCH, Retry.CRASH_WITH_PCH)
-        unit = unit.with_named_compiler() if retry is Retry.NAMED_COMPILER else unit
     outcome = attempt.outcome
-    if outcome.status and unit.request.route == "back":
+    if outcome.status and plan.request.route == "back":
         outcome = outcome._replace(messages=outcome.messages + _WITHOUT_PORT)
-    outcome.report(unit.source.path)
-    return attempt
+    outcome.report(plan.source.path)
+    return attempt._replace(plan=plan)
 
 
 def _once(
-    unit: Unit, action: Sequence[str], output: str, work: Workspace, may_precompile: bool
+    plan: Plan, action: Sequence[str], output: str, work: Workspace, may_precompile: bool
 ) -> Attempt:
-    shadow = overlay.write(unit.closure, work.scratch) if unit.is_translated else []
-    header = pch.obtain(unit, shadow, work.scratch) if may_precompile else None
-    prelude = [header.header] if header and not unit.in_hip_mode else None
-    command = [*unit.command(prelude=prelude), *shadow, *action, "-o", output]
-    if "-E" in action and unit.in_hip_mode:
+    shadow = overlay.write(plan.closure, work.scratch) if plan.kind.is_translated else []
+    header = pch.obtain(plan, shadow, work.scratch) if may_precompile else None
+    prelude = [header.header] if header and not plan.kind.in_hip_mode else None
+    command = [*commands.reading(plan, prelude), *shadow, *action, "-o", output]
+    if "-E" in action and plan.kind.in_hip_mode:
         # clang will not write the text of several passes to one file.
         command[command.index("-E")] = "-c"
-        steps = _preprocessing(work.plan(command, True), Path(output))
+        steps = _preprocessing(work.steps(command, True), Path(output))
     else:
-        steps = work.plan(command, unit.in_hip_mode)
+        steps = work.steps(command, plan.kind.in_hip_mode)
     lists = {step.name: work.scratch / f"{step.name}.d" for step in steps if step.name}
     steps = [step.listing_headers(lists[step.name]) if step.name else step for step in steps]
     if header:
         steps = [header.applied_to(step) for step in steps]
-    if "-c" in action and unit.source.language == "cu":
+    if "-c" in action and plan.kind is Kind.CUDA:
         from hipbuild.compiler import device_code
 
-        script = partial(device_code.compile_source, unit.toolkit, unit.request)
+        script = partial(device_code.compile_source, plan.toolkit, plan.request)
         steps = [s._replace(script=script) if s.name not in ("", passes.HOST) else s for s in steps]
     outcome = work.run(steps)
     read = [
-        path for file in lists.values() if file.exists() for path in unit.closure.listed_in(file)
+        path for file in lists.values() if file.exists() for path in plan.closure.listed_in(file)
     ]
-    read = outside_cache(unit, [*read, *(header.inputs if header else ())])
-    return Attempt(unit, outcome, read, header)
+    read = outside_cache(plan, [*read, *(header.inputs if header else ())])
+    return Attempt(plan, outcome, read, header)
 
 
-def _remedy(attempt: Attempt, output: str) -> Retry | None:
-    """Name what to do about an attempt. The two that change a translation have then changed it."""
-    unit, (status, messages), read, header = attempt
+def _remedy(attempt: Attempt, output: str) -> tuple[Retry | None, Plan]:
+    """Return what to do about an attempt, if anything, and the plan with what it has shown."""
+    plan, (status, messages), read, header = attempt
     if header and status and _PCH_REJECTED.search(messages):
-        return Retry.REJECTED_PCH
+        return Retry.REJECTED_PCH, plan
     if header and status not in (0, 1):
-        return Retry.CRASH_WITH_PCH
-    if unit.by_host_clang and (status or host_clang.has_parallel_regions(output)):
-        return Retry.NAMED_COMPILER
-    known = len(unit.closure.changed())
-    unit.closure.add_missed(read)
-    unit.closure.check_readable(read)
-    if unit.is_translated and len(unit.closure.changed()) > known:
-        return Retry.MISSED_HEADER
-    if unit.is_translated and status:
+        return Retry.CRASH_WITH_PCH, plan
+    if plan.kind is Kind.HOST_BY_CLANG and (status or host_clang.has_parallel_regions(output)):
+        return Retry.NAMED_COMPILER, plan.with_named_compiler()
+    closure = plan.closure.with_missed(read)
+    closure.check_readable(read)
+    if plan.kind.is_translated and len(closure.changed()) > len(plan.closure.changed()):
+        return Retry.MISSED_HEADER, plan.with_closure(closure)
+    if plan.kind.is_translated and status:
         from hipbuild.compiler import repairs
 
-        return Retry.REPAIR if repairs.attempt(unit.closure, messages) else None
-    return None
+        if texts := repairs.texts(closure, messages):
+            return Retry.REPAIR, plan.with_closure(closure.with_texts(texts))
+    return None, plan.with_closure(closure)
 
 
 def _preprocessing(steps: list[Step], output: Path) -> list[Step]:
@@ -128,9 +127,9 @@ def _preprocessing(steps: list[Step], output: Path) -> list[Step]:
     return [step.doing(["-E"], output) for step in sides.values()]
 
 
-def outside_cache(unit: Unit, paths: Sequence[str]) -> list[str]:
+def outside_cache(plan: Plan, paths: Sequence[str]) -> list[str]:
     """Leave out the toolkit's own files, which its digest stands for, but not its links to ROCm."""
-    ours = (f"{unit.toolkit.root}/", f"{unit.toolkit.cache.root}/")
+    ours = (f"{plan.toolkit.root}/", f"{plan.toolkit.cache.root}/")
     real = tuple(os.path.realpath(folder) + "/" for folder in ours)
     followed = (os.path.realpath(path) if path.startswith(ours) else path for path in paths)
     return [path for path in dict.fromkeys(followed) if not path.startswith(real)]

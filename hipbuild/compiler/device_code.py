@@ -8,6 +8,7 @@ from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from hipbuild import components
 from hipbuild.compiler.passes import Outcome, Script
 from hipbuild.ir import arithmetic, meetings, memory, stack, workarounds
 from hipbuild.ir.text import Module
@@ -54,7 +55,10 @@ _KEEP_LOCATIONS = "-Rpass=hipbuild"
 # may be a hundred here, and must not make a loop too large that nvcc unrolls.
 _UNROLL_LIMIT, _EMULATION = 2**16, 128
 _REMARK = re.compile(r"^(warning|remark): (.*?:\d+:\d+): (.*)\n", re.MULTILINE)
-_NOT_THE_USERS = re.compile(r"/include/(hipbuild/|rocprim/|hipcub/|thrust/|hip/)|<unknown>")
+_LIBRARIES = components.either(
+    ["hipbuild/", *(s for one in components.ALL for s in one.installed_as if s.endswith("/"))]
+)
+_NOT_THE_USERS = re.compile(rf"/include/({_LIBRARIES})|<unknown>")
 
 
 class _Failed(Exception):

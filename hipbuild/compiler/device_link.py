@@ -90,7 +90,7 @@ def _generate(
     ]
     # clang writes a file for one of the steps as it plans them, and must leave that there.
     with files.inside(scratch):
-        steps = work.plan([*command, "-save-temps"], True)
+        steps = work.steps([*command, "-save-temps"], True)
         script = partial(device_code.link, toolkit, request)
         steps = [
             step._replace(script=script) if "-flavor" in step.command else step for step in steps

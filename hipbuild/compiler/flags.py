@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from hipbuild import files, journal, process
+from hipbuild import files, process
 from hipbuild.compiler import dialect
-from hipbuild.errors import diagnostic
 from hipbuild.nvcc.request import Request
 from hipbuild.toolkit.standin import Toolkit
 
@@ -50,7 +49,7 @@ def for_clang(toolkit: Toolkit, request: Request, is_cuda: bool) -> list[str]:
         *(["-Wno-everything"] if is_quiet else ()),
         *(dialect.FLAGS if is_cuda else ()),
         *("-Wno-unknown-warning-option", "-Wno-unused-command-line-argument"),
-        *_host_options(toolkit, [f for f in request.host_flags if not is_quiet or f[:2] != "-W"]),
+        *_host_options(toolkit, request)[0],
         # nvcc's -O is for host code. Device code is always optimised.
         *("-Xarch_device", "-O3"),
         # HIP marks every status as nodiscard, and nvcc has pragmas of its own.
@@ -62,7 +61,7 @@ def for_clang(toolkit: Toolkit, request: Request, is_cuda: bool) -> list[str]:
         flags.append("-fgpu-rdc")
     if request.per_thread_stream:
         flags.append("-fgpu-default-stream=per-thread")
-    return flags
+    return [*flags, *_openmp(toolkit)] if uses_openmp(request) else flags
 
 
 def _arithmetic(request: Request) -> Iterator[str]:
@@ -76,6 +75,14 @@ def _arithmetic(request: Request) -> Iterator[str]:
     asked = request.precise_division, request.precise_root
     if not any(not fast if precise is None else precise for precise in asked):
         yield "-fno-hip-fp32-correctly-rounded-divide-sqrt"
+
+
+def _openmp(toolkit: Toolkit) -> list[str]:
+    """Only the host pass obeys directives, as with nvcc, and both passes see gcc's version."""
+    return [
+        *("-Xarch_host", "-fopenmp=libomp", "-U_OPENMP", "-D_OPENMP=201511"),
+        *("-isystem", f"{toolkit.include}/hipbuild/openmp"),
+    ]
 
 
 def for_host(request: Request, language: str) -> list[str]:
@@ -115,28 +122,30 @@ def host_compiler(request: Request) -> str:
     return chosen
 
 
-def _host_options(toolkit: Toolkit, options: Sequence[str]) -> Iterator[str]:
+def unknown_to_clang(toolkit: Toolkit, request: Request) -> list[str]:
+    """Return the host compiler's options that are left out in HIP mode."""
+    return _host_options(toolkit, request)[1]
+
+
+def _host_options(toolkit: Toolkit, request: Request) -> tuple[list[str], list[str]]:
+    """Return the options as clang takes them, and those that it does not know."""
+    is_quiet = "-w" in request.host_flags
+    kept: list[str] = []
     doubtful = []
-    remaining = iter(options)
+    remaining = (flag for flag in request.host_flags if not is_quiet or flag[:2] != "-W")
     for option in remaining:
         action = next((act for act, pattern in _HOST_OPTIONS if re.fullmatch(pattern, option)), "")
         if option in _SEPARATE_VALUE:
             next(remaining, None)
-        elif action == "host":
-            yield from ("-Xarch_host", option)
-        elif action == "both":
-            yield option
+        elif action in ("host", "both"):
+            kept += ("-Xarch_host", option) if action == "host" else (option,)
         elif action != "drop":
             doubtful.append(option)
     unknown, indivisible = _ask_clang(toolkit, doubtful) if doubtful else ([], [])
-    for option in doubtful:
-        if option in unknown:
-            cause = f"{option} is left out for .cu files, because clang does not know it"
-            journal.say_once(diagnostic("", "warning", cause))
-        elif _is_for_host(option) and option not in indivisible:
-            yield from ("-Xarch_host", option)
-        else:
-            yield option
+    for option in (option for option in doubtful if option not in unknown):
+        is_for_host = _is_for_host(option) and option not in indivisible
+        kept += ("-Xarch_host", option) if is_for_host else (option,)
+    return kept, [option for option in doubtful if option in unknown]
 
 
 def _is_for_host(option: str) -> bool:

@@ -1,8 +1,6 @@
-"""Giving a host file that reads PyTorch's headers to ROCm's clang in place of the default g++.
+"""Giving a host file that reads heavy headers to ROCm's clang in place of the default g++.
 
-g++ cannot keep template instantiations in a precompiled header, so it repeats torch's for every
-file, and takes over twice as long as clang. It still gets any file that clang does not compile,
-and so has the last word on errors.
+g++ still gets any file that clang does not compile, and so has the last word on errors.
 """
 
 from __future__ import annotations
@@ -10,12 +8,13 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from hipbuild import components
 from hipbuild.compiler import flags
-from hipbuild.nvcc.request import Request, SourceFile
+from hipbuild.nvcc.request import Request
 from hipbuild.shadow.closure import Closure
 from hipbuild.toolkit.standin import Toolkit
 
-_HEAVY = re.compile(rb"torch/(extension|torch|all|python|script|types)\.h|ATen/ATen\.h")
+_HEAVY = components.either(one.prefer_clang for one in components.ALL).encode()
 # Options that mean the same to both. Not those for newer processors or loose arithmetic, where the
 # two round differently, nor those whose output only the same compiler can read.
 _SHARED = re.compile(
@@ -29,11 +28,10 @@ _SHARED = re.compile(
 _IMPLIED = "-fno-gnu-unique"
 
 
-def suits(request: Request, source: SourceFile, closure: Closure) -> bool:
+def suits(request: Request, closure: Closure) -> bool:
     return (
         request.any_host_compiler
-        and source.language == "c++"
-        and any(map(_HEAVY.fullmatch, closure.foreign_names))
+        and any(re.fullmatch(_HEAVY, name) for name in closure.foreign_names)
         and all(flag == _IMPLIED or _SHARED.fullmatch(flag) for flag in request.host_flags)
     )
 
@@ -55,5 +53,5 @@ def options(toolkit: Toolkit, request: Request) -> list[str]:
 
 
 def has_parallel_regions(output: str) -> bool:
-    """Whether an object calls LLVM's OpenMP library, whose threads are not torch's."""
+    """Whether an object calls LLVM's OpenMP library, whose threads are not the program's."""
     return b"__kmpc_" in Path(output).read_bytes()

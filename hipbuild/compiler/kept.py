@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hipbuild import files
-from hipbuild.compiler import ccache
-from hipbuild.compiler.unit import Unit
+from hipbuild.compiler import ccache, keys
+from hipbuild.compiler.plan import Plan
 from hipbuild.errors import say
 from hipbuild.record import facts
 from hipbuild.record.facts import Present, Record
@@ -35,25 +35,25 @@ class Made(NamedTuple):
 
 
 def obtain(
-    program: str, unit: Unit, key: str, output: Path, scratch: Path, make: Callable[[], Made]
+    program: str, plan: Plan, key: str, output: Path, scratch: Path, make: Callable[[], Made]
 ) -> tuple[Made, bool]:
     """Fetch an object or make it; return also whether it was fetched.
 
     If the record under a key no longer holds, what its facts have become gives the next key.
     """
     made: list[Made] = []
-    away, back = unit.places, unit.places_back
+    away, back = keys.moves(plan)
 
     def pack() -> bytes | None:
         made.append(result := make())
         if reason := result.record.gap or result.objection:
-            _explain(unit, f"is not cached: {reason}")
+            _explain(plan, f"is not cached: {reason}")
             return None
         own, headers, record, _ = result.moved(away)
         plain: tuple[Any, ...] = own, headers, tuple(record), output.read_bytes()
         return marshal.dumps(plain, 4)
 
-    present = Present(unit.toolkit.cache)
+    present = Present(plan.toolkit.cache)
     for _ in range(_MAX_RECORDS):
         if not (data := ccache.fetch(program, key, scratch, pack)):
             return made[0], False
@@ -62,12 +62,12 @@ def obtain(
         if not (change := next(present.changes(kept.record), "")):
             files.write(output, code)
             return kept, True
-        _explain(unit, f"has a cached object that does not fit: {facts.name(change)} differs")
+        _explain(plan, f"has a cached object that does not fit: {facts.name(change)} differs")
         key = files.digest(key, sorted(present.of(kept.record.facts).moved(away).facts.items()))
-    _explain(unit, "is not cached: its inputs keep changing")
+    _explain(plan, "is not cached: its inputs keep changing")
     return make(), False
 
 
-def _explain(unit: Unit, text: str) -> None:
-    if unit.request.verbose:
-        say(f"hipbuild: {unit.source.path} {text}")
+def _explain(plan: Plan, text: str) -> None:
+    if plan.request.verbose:
+        say(f"hipbuild: {plan.source.path} {text}")

@@ -6,11 +6,11 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from hipbuild import components
 from hipbuild.compiler import flags
 from hipbuild.errors import HipBuildError
 from hipbuild.nvcc.request import Request
 from hipbuild.rocm.backend import MANIFEST
-from hipbuild.toolkit.libraries import LIBRARIES, UNAVAILABLE
 from hipbuild.toolkit.standin import Toolkit
 
 
@@ -38,8 +38,9 @@ def archive_command(request: Request, items: Sequence[str], output: str) -> list
 
 def runtime_flags(toolkit: Toolkit) -> list[str]:
     """Return what every program with GPU code links to."""
+    always = (one.links[0] for one in components.ALL if one.is_always_linked)
     return [
-        *library(toolkit, "cudart"),
+        *(word for name in always for word in library(toolkit, name)),
         # clang's host code calls helpers for 16-bit floats that an older libgcc lacks.
         *filter(None, [toolkit.compiler.builtins]),
         *(word for path in toolkit.rocm.run_paths() for word in ("-Xlinker", f"-rpath={path}")),
@@ -56,7 +57,7 @@ def translate_items(toolkit: Toolkit, items: Iterable[str]) -> Iterator[str]:
         name = named and (named[1] or named[2])
         if item == "-Xlinker" and pending:
             yield from _linker_option(pending.pop(), pending)
-        elif name and (name in LIBRARIES or name in UNAVAILABLE):
+        elif name and name in components.LINKED:
             yield from library(toolkit, name)
         elif not is_cuda_folder(re.sub(r"^-Wl,(-rpath[,=]|-R,?)|^-L", "", item)):
             yield item
@@ -75,16 +76,17 @@ def _linker_option(option: str, pending: list[str]) -> list[str]:
 
 def library(toolkit: Toolkit, name: str) -> list[str]:
     """Return the linker's arguments for one of CUDA's libraries."""
-    if name in UNAVAILABLE:
-        raise HipBuildError(f"the library {name} has no AMD equivalent", UNAVAILABLE[name])
-    rocm_name, package, _ = LIBRARIES[name]
-    if rocm_name is None:
+    one = components.LINKED[name]
+    if name in one.empty_links:
         return []
-    if path := toolkit.rocm.library(rocm_name):
+    if one.is_absent:
+        raise HipBuildError(f"the library {name} has no AMD equivalent", one.remedy)
+    if path := toolkit.rocm.library(one.rocm_library):
         return [str(path)]
     raise HipBuildError(
-        f"the library {name} needs ROCm's lib{rocm_name}, which is not in {toolkit.rocm.root}",
-        f"Install {package}.",
+        f"the library {name} needs ROCm's lib{one.rocm_library}, "
+        f"which is not in {toolkit.rocm.root}",
+        f"Install {one.package}.",
     )
 
 

@@ -7,32 +7,38 @@ from pathlib import Path
 
 from hipbuild import journal
 from hipbuild.analysis.codes import KINDS
-from hipbuild.compiler.unit import Unit
+from hipbuild.compiler import commands, flags
+from hipbuild.compiler.plan import Plan
 from hipbuild.errors import diagnostic
 from hipbuild.translate.lexer import Source
 from hipbuild.translate.rules import Finding
 
 
-def report(unit: Unit) -> None:
+def report(plan: Plan) -> None:
     """Print the hazards in one source file and the project's headers that it reaches."""
-    if not unit.is_cuda:
+    for option in (
+        flags.unknown_to_clang(plan.toolkit, plan.request) if plan.kind.in_hip_mode else ()
+    ):
+        cause = f"{option} is left out for .cu files, because clang does not know it"
+        journal.say_once(diagnostic("", "warning", cause))
+    if not plan.is_cuda:
         return
-    for path, file in unit.closure.files.items():
-        if findings := [finding for finding in file.findings if _concerns(unit, finding)]:
+    for path, file in plan.closure.files.items():
+        if findings := [finding for finding in file.findings if _concerns(plan, finding)]:
             # Most files have no finding, and the driver starts once for each.
             from hipbuild.analysis import conditions, relevance
 
-            macros = conditions.from_flags(unit.macros)
-            context = relevance.Context(_read(path), unit.settings, macros)
+            macros = conditions.from_flags(commands.macros(plan))
+            context = relevance.Context(_read(path), plan.settings, macros)
             for _, finding in context.select(findings):
                 _say(path, finding)
 
 
-def _concerns(unit: Unit, finding: Finding) -> bool:
+def _concerns(plan: Plan, finding: Finding) -> bool:
     kind = KINDS.get(finding.code)
-    if kind and kind.severity == "note" and "-w" in unit.request.host_flags:
+    if kind and kind.severity == "note" and "-w" in plan.request.host_flags:
         return False
-    return bool(kind and kind.in_builds and (unit.source.has_device_code or not kind.on_device))
+    return bool(kind and kind.in_builds and (plan.source.has_device_code or not kind.on_device))
 
 
 def _read(path: str) -> Source:

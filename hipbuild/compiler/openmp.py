@@ -1,7 +1,7 @@
 """OpenMP in the files that clang compiles, on the run-time library of the compiler that links.
 
 clang turns directives into calls of LLVM's library. That may be absent, a project's own link line
-does not name it, and its threads would be a second team beside gcc's and torch's. So an object with
+does not name it, and its threads would be a second team beside gcc's. So an object with
 such calls gets a private copy of a bridge to libgomp, and then needs only what gcc's would need.
 """
 
@@ -34,14 +34,6 @@ _UNSERVED = [
     ("alloc|free", "an allocator or a dependence object", rb"\b(allocate|depobj)\b"),
     ("tgt", "offloading", rb"\btarget\b"),
 ]
-
-
-def options(toolkit: Toolkit) -> list[str]:
-    """Only the host pass obeys directives, as with nvcc, and both passes see gcc's version."""
-    return [
-        *("-Xarch_host", "-fopenmp=libomp", "-U_OPENMP", "-D_OPENMP=201511"),
-        *("-isystem", f"{toolkit.include}/hipbuild/openmp"),
-    ]
 
 
 def complete(toolkit: Toolkit, request: Request, output: str, sources: Iterable[str]) -> None:

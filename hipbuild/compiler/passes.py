@@ -16,12 +16,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from hipbuild import files, process
+from hipbuild import components, files, process
 from hipbuild.compiler import portable
 from hipbuild.errors import ToolFailed, diagnostic, say
 from hipbuild.record.observer import Observer, Seen
 from hipbuild.rocm import hipcc
-from hipbuild.toolkit.libraries import missing_header
 from hipbuild.toolkit.standin import Toolkit
 
 HOST = "host"
@@ -71,8 +70,8 @@ class Outcome(NamedTuple):
         for header in re.findall(
             r"error: .*'(.*)' file not found|error: (.*): No such", self.messages
         ):
-            if advice := missing_header("".join(header)):
-                say(diagnostic("", "note", advice))
+            if absent := components.absent_with("".join(header)):
+                say(diagnostic("", "note", absent.remedy))
         if self.status < 0:
             say(f"hipbuild: error: the compiler was killed by signal {-self.status} in {what}")
         if self.status:
@@ -99,7 +98,7 @@ class Workspace:
         assert self._observer
         return self._observer.seen()
 
-    def plan(self, command: Sequence[str], in_hip_mode: bool) -> list[Step]:
+    def steps(self, command: Sequence[str], in_hip_mode: bool) -> list[Step]:
         """Return the steps of a command for one file, whose `-o` is a separate word."""
         colour = ["-fdiagnostics-color"] if sys.stderr.isatty() else []
         if not in_hip_mode:

@@ -17,29 +17,18 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hipbuild import cache, files
-from hipbuild.compiler import passes
+from hipbuild import cache, components, files
+from hipbuild.compiler import commands, keys, passes
 from hipbuild.compiler.passes import Step, Workspace
-from hipbuild.compiler.unit import Unit, flatten
+from hipbuild.compiler.plan import Plan
 from hipbuild.errors import say
 from hipbuild.record.facts import CONTENT, Present, Record
 from hipbuild.shadow import preamble
 from hipbuild.shadow.preamble import Header
 from hipbuild.translate.lexer import Source
 
-# Roughly what a header costs to read, where the prelude of a .cu file costs 1.
-_COSTS = [
-    (20, r"torch/(extension|torch|all|python)\.h"),
-    (12, r"torch/(script|types)\.h|ATen/(ATen|Functions|NativeFunctions)\.h"),
-    (5, r"(torch|ATen)/.*"),
-    (2, r"(c10|pybind11|nanobind|thrust|cub|hipcub|Eigen)/.*"),
-    (0.1, r".*"),
-]
-# Headers whose order cannot matter: torch's entry points, and what those include themselves.
-_ANY_ORDER = re.compile(
-    r"torch/(extension|torch|all|python|script|types|library)\.h|ATen/ATen\.h|Python\.h"
-    r"|algorithm|array|cmath|cstdint|iostream|map|memory|optional|string|tuple|utility|vector"
-)
+_COSTS = [*(pair for one in components.ALL for pair in one.costs.items()), (".*", 0.1)]
+_ANY_ORDER = components.either(one.any_order for one in components.ALL)
 _FACTS, _HEADER, _SENTINEL = "facts", "preamble.h", "sentinel"
 _EMIT = ("-emit-pch", "-fpch-instantiate-templates", "-fno-pch-timestamp")
 _SURVEY, _AGAIN = "HIPBUILD_SURVEY", "hipbuild_reads_them_again"
@@ -103,15 +92,15 @@ class _Candidate(NamedTuple):
     cost: float
 
 
-def announce(unit: Unit) -> None:
+def announce(plan: Plan) -> None:
     """Note that a file is going to be compiled, which counts towards precompiling its headers."""
-    for candidate in _candidates(unit):
-        _count_users(unit, candidate)
+    for candidate in _candidates(plan):
+        _count_users(plan, candidate)
 
 
-def obtain(unit: Unit, overlay: Sequence[str], scratch: Path) -> Precompiled | None:
-    candidates = _candidates(unit)
-    users = [_count_users(unit, candidate) for candidate in candidates]
+def obtain(plan: Plan, overlay: Sequence[str], scratch: Path) -> Precompiled | None:
+    candidates = _candidates(plan)
+    users = [_count_users(plan, candidate) for candidate in candidates]
     # Making one costs somewhat more than one compilation, and that must be won back.
     gains = [
         (count - (1.3 if c.cost > 4 else 2)) * c.cost
@@ -121,25 +110,27 @@ def obtain(unit: Unit, overlay: Sequence[str], scratch: Path) -> Precompiled | N
     for candidate in reversed(candidates):
         if best and candidate.cost * 1.5 < best.cost:
             break
-        if found := _find(unit, candidate):
+        if found := _find(plan, candidate):
             return found
     if not best:
         return None
-    with suppress(OSError), files.locked(_home(unit, best) / "lock"):
-        return _find(unit, best) or _make(unit, best, overlay, scratch)
+    with suppress(OSError), files.locked(_home(plan, best) / "lock"):
+        return _find(plan, best) or _make(plan, best, overlay, scratch)
     return None
 
 
-def _candidates(unit: Unit) -> list[_Candidate]:
-    if not unit.toolkit.settings.pch or unit.language == "c" or unit.request.quote_dirs:
+def _candidates(plan: Plan) -> list[_Candidate]:
+    if not plan.toolkit.settings.pch or plan.source.language == "c" or plan.request.quote_dirs:
         return []
-    defined = {os.fsencode(_name(macro)): macro[1] == "D" for macro in unit.macros}
+    defined = {os.fsencode(_name(macro)): macro[1] == "D" for macro in commands.macros(plan)}
     names = {name for name, is_defined in defined.items() if is_defined}
-    headers = preamble.read(unit.closure, unit.source.path, unit.request.pre_includes, names)
+    headers = preamble.read(plan.closure, plan.source.path, plan.request.pre_includes, names)
     headers = _heaviest_first(headers)
-    options = [option for option in unit.options if not option.startswith("-fdebug-prefix-map=")]
-    key = files.digest(str(unit.toolkit.root), unit.toolkit.digest, options, unit.prelude)
-    has_prelude = unit.source.language == "cu"
+    options = [
+        option for option in commands.options(plan) if not option.startswith("-fdebug-prefix-map=")
+    ]
+    key = files.digest(str(plan.toolkit.root), plan.toolkit.digest, options, commands.prelude(plan))
+    has_prelude = plan.source.language == "cu"
     candidates = [_Candidate([], key, 1)] if has_prelude else []
     costs = [float(has_prelude)]
     for count, header in enumerate(headers, 1):
@@ -152,56 +143,56 @@ def _candidates(unit: Unit) -> list[_Candidate]:
 
 
 def _cost(header: Header) -> float:
-    return next(cost for cost, pattern in _COSTS if re.fullmatch(pattern, header.name))
+    return next(cost for pattern, cost in _COSTS if re.fullmatch(pattern, header.name))
 
 
 def _heaviest_first(headers: Sequence[Header]) -> list[Header]:
     """Reorder a leading run of interchangeable headers, so that more files start alike."""
-    run = list(takewhile(lambda header: _ANY_ORDER.fullmatch(header.name), headers))
+    run = list(takewhile(lambda header: re.fullmatch(_ANY_ORDER, header.name), headers))
     place = run.index(max(run, key=_cost)) if run else 0
     moved = [*headers[place : place + 1], *headers[:place]]
     # Those that were passed now come later, so they are held to the later header's conditions.
     return [moved[0]._replace(name=header.name) for header in moved] + [*headers[place + 1 :]]
 
 
-def _home(unit: Unit, candidate: _Candidate) -> Path:
-    return unit.toolkit.cache.entry("precompiled", candidate.key)
+def _home(plan: Plan, candidate: _Candidate) -> Path:
+    return plan.toolkit.cache.entry("precompiled", candidate.key)
 
 
-def _count_users(unit: Unit, candidate: _Candidate) -> int:
+def _count_users(plan: Plan, candidate: _Candidate) -> int:
     """Add a file to those that could use a header, and return their number."""
-    store = unit.toolkit.cache
+    store = plan.toolkit.cache
     users = store.load("preambles", candidate.key) or set()
-    user = files.digest(unit.closure.files[unit.source.path].digest, unit.request.macros)
+    user = files.digest(plan.closure.files[plan.source.path].digest, plan.request.macros)
     if user not in users and len(users) < 100:
         store.save("preambles", candidate.key, users | {user})
     return len(users | {user})
 
 
-def _find(unit: Unit, candidate: _Candidate) -> Precompiled | None:
-    present = Present(unit.toolkit.cache)
-    for path in _home(unit, candidate).glob(f"*/{_FACTS}"):
-        if (stored := cache.read_record(path)) and _describes(facts := _Facts(*stored), unit):
+def _find(plan: Plan, candidate: _Candidate) -> Precompiled | None:
+    present = Present(plan.toolkit.cache)
+    for path in _home(plan, candidate).glob(f"*/{_FACTS}"):
+        if (stored := cache.read_record(path)) and _describes(facts := _Facts(*stored), plan):
             is_whole = facts.sizes and facts.sizes == _sizes(path.parent)
-            fits = is_whole and _can_be_hoisted(facts, unit, candidate)
+            fits = is_whole and _can_be_hoisted(facts, plan, candidate)
             if fits and present.holds(Record(*facts.record)):
                 used = {folder for _, folder, _ in facts.folders}
                 return Precompiled(
-                    path.parent, facts, [f for _, f in unit.folders if f not in used]
+                    path.parent, facts, [f for _, f in plan.folders if f not in used]
                 )
     return None
 
 
-def _describes(facts: _Facts, unit: Unit) -> bool:
+def _describes(facts: _Facts, plan: Plan) -> bool:
     """Whether the file's macros and search path lead to the same headers and the same meaning."""
     return (
-        facts.macros == _relevant_macros(unit, facts.words)
-        and facts.folders == _relevant_folders(unit, facts.names)
-        and facts.served == _served(unit, facts.inputs)
+        facts.macros == _relevant_macros(plan, facts.words)
+        and facts.folders == _relevant_folders(plan, facts.names)
+        and facts.served == _served(plan, facts.inputs)
     )
 
 
-def _can_be_hoisted(facts: _Facts, unit: Unit, candidate: _Candidate) -> bool:
+def _can_be_hoisted(facts: _Facts, plan: Plan, candidate: _Candidate) -> bool:
     if not candidate.headers:
         return True
     last = candidate.headers[-1]
@@ -213,22 +204,23 @@ def _can_be_hoisted(facts: _Facts, unit: Unit, candidate: _Candidate) -> bool:
     return not any(b"\n%s\n" % name in lines for names, lines in clashes for name in names)
 
 
-def _relevant_macros(unit: Unit, words: bytes) -> list[str]:
+def _relevant_macros(plan: Plan, words: bytes) -> list[str]:
     """Return the macros that the headers mention, and those which their values mention."""
-    chosen = {macro for macro in unit.macros if b"\n%s\n" % os.fsencode(_name(macro)) in words}
-    for _ in unit.macros:
+    given = commands.macros(plan)
+    chosen = {macro for macro in given if b"\n%s\n" % os.fsencode(_name(macro)) in words}
+    for _ in given:
         used = {word for macro in chosen for word in re.findall(r"\w+", macro[2:])}
-        chosen = {macro for macro in unit.macros if _name(macro) in used}
+        chosen = {macro for macro in given if _name(macro) in used}
     # Only the last word on a name counts, and -DNAME is short for -DNAME=1.
-    last = {_name(macro): macro for macro in unit.macros if macro in chosen}
+    last = {_name(macro): macro for macro in given if macro in chosen}
     return sorted(m if "=" in m or m[1] == "U" else f"{m}=1" for m in last.values())
 
 
-def _relevant_folders(unit: Unit, names: _Names) -> list[tuple[str, str, str]]:
+def _relevant_folders(plan: Plan, names: _Names) -> list[tuple[str, str, str]]:
     """Return the folders that the headers come from, or that could hide one of them."""
     return [
         (option, folder, os.path.abspath(folder))
-        for option, folder in unit.folders
+        for option, folder in plan.folders
         if any(map(os.path.exists, _sought(names, folder)))
     ]
 
@@ -240,8 +232,8 @@ def _sought(names: _Names, folder: str) -> Iterator[str]:
         yield from (f"{folder}/{name}" for name in (whole if is_there else [first]))
 
 
-def _served(unit: Unit, inputs: Sequence[str]) -> dict[str, str]:
-    changed = unit.closure.changed() if unit.is_translated else {}
+def _served(plan: Plan, inputs: Sequence[str]) -> dict[str, str]:
+    changed = plan.closure.changed() if plan.kind.is_translated else {}
     texts = {os.path.abspath(path): text for path, text in changed.items()}
     # Most of a library's thousands of headers are ruled out without a call.
     names = set(map(os.path.basename, texts))
@@ -250,10 +242,10 @@ def _served(unit: Unit, inputs: Sequence[str]) -> dict[str, str]:
 
 
 def _make(
-    unit: Unit, candidate: _Candidate, overlay: Sequence[str], scratch: Path
+    plan: Plan, candidate: _Candidate, overlay: Sequence[str], scratch: Path
 ) -> Precompiled | None:
-    present = Present(unit.toolkit.cache)
-    for path in _home(unit, candidate).glob(f"*/{_FACTS}"):
+    present = Present(plan.toolkit.cache)
+    for path in _home(plan, candidate).glob(f"*/{_FACTS}"):
         stored = cache.read_record(path)
         facts = stored and _Facts(*stored)
         changes = list(present.changes(Record(*facts.record))) if facts else []
@@ -261,46 +253,56 @@ def _make(
         is_edited = any(fact.startswith(f"{CONTENT}/") for fact in changes)
         if not facts or is_edited or (facts.sizes and facts.sizes != _sizes(path.parent)):
             shutil.rmtree(path.parent, ignore_errors=True)
-        elif not changes and _describes(facts, unit):
+        elif not changes and _describes(facts, plan):
             return None  # It has been tried: it does not compile, or does not fit this file.
-    folder = _home(unit, candidate) / os.urandom(6).hex()
-    prelude = "".join(f"#include <hipbuild/{os.path.basename(path)}>\n" for path in unit.prelude)
+    folder = _home(plan, candidate) / os.urandom(6).hex()
+    prelude = "".join(
+        f"#include <hipbuild/{os.path.basename(path)}>\n" for path in commands.prelude(plan)
+    )
     includes = "".join(f"#include <{header.name}>\n" for header in candidate.headers)
     again = f"#ifdef {_SURVEY}\n{_AGAIN}\n{includes}#endif\n"
     files.write(folder / _HEADER, os.fsencode(prelude + includes + again))
 
-    def plan(work: Workspace, macros: Sequence[str], folders: Sequence[_Pair]) -> list[Step]:
-        language = "hip" if unit.in_hip_mode else "c++-header"
-        command = [*unit.options, *macros, *flatten(folders), *unit.path_maps, *overlay]
+    def steps_of(work: Workspace, macros: Sequence[str], folders: Sequence[_Pair]) -> list[Step]:
+        language = "hip" if plan.kind.in_hip_mode else "c++-header"
+        command = [
+            *commands.options(plan),
+            *macros,
+            *commands.flatten(folders),
+            *commands.path_maps(plan),
+            *overlay,
+        ]
         command += "-c", "-x", language, str(folder / _HEADER), "-o", str(work.scratch / "unused")
-        return [step for step in work.plan(command, unit.in_hip_mode) if step.name]
+        return [step for step in work.steps(command, plan.kind.in_hip_mode) if step.name]
 
-    with passes.workspace(unit.toolkit, unit.request.verbose, is_observed=True) as work:
+    with passes.workspace(plan.toolkit, plan.request.verbose, is_observed=True) as work:
         # Every search passes through this empty folder first, and so shows what is looked for.
         (work.scratch / _SENTINEL).mkdir()
-        folders = [("-I", str(work.scratch / _SENTINEL)), *unit.folders]
-        facts = _survey(unit, plan(work, unit.macros, folders), work)
+        folders = [("-I", str(work.scratch / _SENTINEL)), *plan.folders]
+        facts = _survey(plan, steps_of(work, commands.macros(plan), folders), work)
     if not facts:
         shutil.rmtree(folder)
         return None
-    if facts.is_guarded and _can_be_hoisted(facts, unit, candidate) and facts.names:
-        with passes.workspace(unit.toolkit, unit.request.verbose, is_observed=True) as work:
-            steps = plan(work, facts.macros, [(option, path) for option, path, _ in facts.folders])
+    if facts.is_guarded and _can_be_hoisted(facts, plan, candidate) and facts.names:
+        with passes.workspace(plan.toolkit, plan.request.verbose, is_observed=True) as work:
+            steps = steps_of(
+                work, facts.macros, [(option, path) for option, path, _ in facts.folders]
+            )
             outputs = [
                 s.doing(_EMIT if s.is_frontend else ["-c"], _product(folder, s)) for s in steps
             ]
             status = work.run(outputs, host_waits=False).status
             record = work.seen().record([str(folder.parent), str(scratch)])
-        record = unit.as_given(record).plus(Record(*facts.record))
-        if record.gap and unit.request.verbose:
-            say(f"hipbuild: the headers of {unit.source.path} are not precompiled: {record.gap}")
+        record = keys.as_given(plan, record).plus(Record(*facts.record))
+        if record.gap and plan.request.verbose:
+            say(f"hipbuild: the headers of {plan.source.path} are not precompiled: {record.gap}")
         sizes = {} if status or record.gap else _sizes(folder)
         facts = facts._replace(sizes=sizes, record=tuple(record))
     cache.write_record(folder / _FACTS, tuple(facts))
-    return _find(unit, candidate)
+    return _find(plan, candidate)
 
 
-def _survey(unit: Unit, steps: Sequence[Step], work: Workspace) -> _Facts | None:
+def _survey(plan: Plan, steps: Sequence[Step], work: Workspace) -> _Facts | None:
     """Preprocess the headers to learn which files they read and which macros they touch."""
     outputs = [work.scratch / f"{step.name}.ii" for step in steps]
     steps = [
@@ -311,14 +313,14 @@ def _survey(unit: Unit, steps: Sequence[Step], work: Workspace) -> _Facts | None
     ]
     if work.run(steps, host_waits=False).status:
         return None
-    listed = (unit.closure.listed_in(output.with_suffix(".list"))[1:] for output in outputs)
+    listed = (plan.closure.listed_in(output.with_suffix(".list"))[1:] for output in outputs)
     inputs = list({path: None for paths in listed for path in paths})
     stamps = {path: files.stamp(path) for path in inputs}
-    stamps |= unit.closure.store.stamps(stamps.keys() & unit.closure.files.keys())
+    stamps |= plan.closure.store.stamps(stamps.keys() & plan.closure.files.keys())
     sought: _Names = {}
     for name in work.seen().absent_below(str(work.scratch / _SENTINEL)):
         sought.setdefault(name.partition("/")[0], []).append(name)
-    given = {os.fsencode(_name(macro)) for macro in unit.macros}
+    given = {os.fsencode(_name(macro)) for macro in commands.macros(plan)}
     built_in: set[bytes] = set()
     redefined: set[bytes] = set()
     is_guarded = True
@@ -331,17 +333,17 @@ def _survey(unit: Unit, steps: Sequence[Step], work: Workspace) -> _Facts | None
     names: set[bytes] = set()
     for path in inputs:
         names |= Source(Path(path).read_bytes()).words()
-    for text in (text for path, text in unit.closure.changed().items() if path in inputs):
+    for text in (text for path, text in plan.closure.changed().items() if path in inputs):
         names |= Source(text).words()
     # The command line can also redefine or remove one of the compiler's own macros.
     words = _lines(names | touched)
     return _Facts(
-        macros=_relevant_macros(unit, words),
-        folders=_relevant_folders(unit, sought),
+        macros=_relevant_macros(plan, words),
+        folders=_relevant_folders(plan, sought),
         inputs=inputs,
         names=sought,
-        served=_served(unit, inputs),
-        record=tuple(Present(unit.toolkit.cache).of_files(stamps)),
+        served=_served(plan, inputs),
+        record=tuple(Present(plan.toolkit.cache).of_files(stamps)),
         words=words,
         touched=_lines(touched),
         redefined=_lines(redefined),

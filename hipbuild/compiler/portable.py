@@ -5,19 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 
 from hipbuild import files
-from hipbuild.cache import Cache
-
-COMPILER_VARIABLES = (
-    "CPATH",
-    "C_INCLUDE_PATH",
-    "CPLUS_INCLUDE_PATH",
-    "CCC_OVERRIDE_OPTIONS",
-    "COMPILER_PATH",
-    "GCC_EXEC_PREFIX",
-)
 
 # `hipbuild pip` builds a local project from a copy, which has the original's path below this.
 _MIRROR = r"pip-work-[^/]+/\d+/mirror"
@@ -54,13 +43,3 @@ def without_mirror(text: str) -> str:
     """Make messages name a local project's own files, and not their copies."""
     mirror = re.match(rf"/(?:.*/)?{_MIRROR}(?=/)", os.getcwd())
     return text.replace(mirror[0], "") if mirror else text
-
-
-def program_digest(cache: Cache, program: str) -> str:
-    """Digest a compiler's content, since its date differs from one machine to the next."""
-    name = files.digest(os.path.realpath(program), files.stamp(program))
-    digest = cache.load("compilers", name)
-    if not digest:
-        digest = files.digest(Path(program).read_bytes())
-        cache.save("compilers", name, digest)
-    return str(digest)

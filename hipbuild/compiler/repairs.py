@@ -19,18 +19,15 @@ _DIAGNOSTIC = re.compile(r"^(\S.*?):(\d+):(\d+): (error|warning|note): (.*)", re
 _CONTEXT = ("in instantiation of", "while ", "called by")
 
 
-def attempt(closure: Closure, messages: str) -> bool:
-    """Change the closure's translations after a failed compile; return whether any changed."""
+def texts(closure: Closure, messages: str) -> dict[str, bytes]:
+    """Return the translations that answer a failed compile, by the digests of their files."""
     sources = _Sources(closure)
     edits: dict[Source, dict[Edit, None]] = defaultdict(dict)
     for error, *notes in _errors(messages, sources):
         for source, edit in repair(error, notes):
             edits[source][edit] = None
-    for path, file in closure.files.items():
-        seen = sources.read.get(os.path.realpath(path))
-        if seen and seen in edits:
-            closure.files[path] = file._replace(text=apply(seen, edits[seen]))
-    return bool(edits)
+    changed = ((digest, source) for digest, source in sources.read.items() if source in edits)
+    return {digest: apply(source, edits[source]) for digest, source in changed}
 
 
 class _Sources:
@@ -44,9 +41,10 @@ class _Sources:
         path = os.path.realpath(path)
         if path not in self._files:
             return None
-        if path not in self.read:
-            self.read[path] = Source(self._files[path].text or Path(path).read_bytes())
-        source = self.read[path]
+        file = self._files[path]
+        if file.digest not in self.read:
+            self.read[file.digest] = Source(file.text or Path(path).read_bytes())
+        source = self.read[file.digest]
         offset = source.offset(line, column)
         token = next(source.after(offset), None)
         return Place(source, token) if token and token.start == offset else None

@@ -9,7 +9,7 @@ from hipbuild import journal
 from hipbuild.analysis import widths
 from hipbuild.analysis.widths import Evidence, Says
 from hipbuild.compiler import passes, survey
-from hipbuild.compiler.unit import Unit
+from hipbuild.compiler.plan import Plan
 from hipbuild.errors import HipBuildError, diagnostic
 from hipbuild.rocm import targets
 
@@ -21,17 +21,17 @@ class Choice(NamedTuple):
     warp: str
     reason: str = ""
 
-    def applied_to(self, unit: Unit) -> Unit:
-        return unit.on("cuda") if unit.request.route == "cuda" else unit.on(self.route, self.warp)
+    def applied_to(self, plan: Plan) -> Plan:
+        return plan.on("cuda") if plan.request.route == "cuda" else plan.on(self.route, self.warp)
 
 
-def settle(units: Sequence[Unit]) -> list[Unit]:
+def settle(plans: Sequence[Plan]) -> list[Plan]:
     """Return the files of a build with their route and warp mode, unless they were given those."""
-    if all(unit.is_settled for unit in units):
-        return list(units)
-    choice = choose(units)
+    if all(plan.is_settled for plan in plans):
+        return list(plans)
+    choice = choose(plans)
     announce(choice)
-    return [choice.applied_to(unit) for unit in units]
+    return [choice.applied_to(plan) for plan in plans]
 
 
 def announce(choice: Choice) -> None:
@@ -39,15 +39,15 @@ def announce(choice: Choice) -> None:
         journal.say_once(diagnostic("", "note", choice.reason), topic=choice.route + choice.warp)
 
 
-def choose(units: Sequence[Unit]) -> Choice:
-    ported = [unit for unit in units if unit.is_cuda and unit.request.route == "port"]
+def choose(plans: Sequence[Plan]) -> Choice:
+    ported = [plan for plan in plans if plan.is_cuda and plan.request.route == "port"]
     if not ported:
         return Choice("back", "cuda")
     if (asked := ported[0].toolkit.settings.warp) == "native":
         return Choice("port", "native")
     if not any(map(survey.may_be_wide, ported)):
         return Choice("port", "cuda")
-    seen = [one for unit in units if unit.is_cuda for one in _per_target(unit)]
+    seen = [one for plan in plans if plan.is_cuda for one in _per_target(plan)]
     wide, against = widths.judge(seen)
     if wide and asked == "cuda":
         against = against or "the setting `warp` is cuda"
@@ -67,20 +67,20 @@ def choose(units: Sequence[Unit]) -> Choice:
     return Choice("back", "cuda", f"the CUDA branches are built in place of those for AMD: {cause}")
 
 
-def _per_target(unit: Unit) -> Iterator[tuple[str, int, Evidence]]:
+def _per_target(plan: Plan) -> Iterator[tuple[str, int, Evidence]]:
     """What the host is shown holds for every target."""
     found: dict[str, list[Evidence]] = {}
-    if unit.request.route == "port" and (unit.uses_warps or survey.may_be_wide(unit)):
-        found = survey.evidence(unit)
-    elif unit.uses_warps and unit.source.has_device_code:
-        found = {passes.HOST: [Evidence(Says.NARROW, unit.source.path, 1, "warps, and no port")]}
+    if plan.request.route == "port" and (plan.uses_warps or survey.may_be_wide(plan)):
+        found = survey.evidence(plan)
+    elif plan.uses_warps and plan.source.has_device_code:
+        found = {passes.HOST: [Evidence(Says.NARROW, plan.source.path, 1, "warps, and no port")]}
     for side, signs in found.items():
-        for target in unit.toolkit.settings.arch if side == passes.HOST else [side]:
+        for target in plan.toolkit.settings.arch if side == passes.HOST else [side]:
             yield from ((target, targets.wave_size(target), sign) for sign in signs)
 
 
-def _stays_without_port(sign: Evidence, units: Sequence[Unit]) -> bool:
+def _stays_without_port(sign: Evidence, plans: Sequence[Plan]) -> bool:
     if sign.says is not Says.WHOLE_WAVE:
         return sign.path == survey.COMMAND_LINE
-    having = (unit for unit in units if sign.path in unit.closure.files)
-    return any(sign in found for unit in having for found in survey.evidence(unit, "back").values())
+    having = (p for p in plans if sign.path in p.closure.files or p.closure.has_computed_includes)
+    return any(sign in found for plan in having for found in survey.evidence(plan, "back").values())

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from hipbuild import files
 from hipbuild.analysis import scopes, widths
 from hipbuild.analysis.widths import Evidence, Says
-from hipbuild.compiler import objects, passes
-from hipbuild.compiler.unit import Unit
+from hipbuild.compiler import keys, objects, passes
+from hipbuild.compiler.plan import Plan
 from hipbuild.record.facts import Present, Record
 from hipbuild.translate import warp
 from hipbuild.translate.lexer import Source
@@ -30,51 +30,51 @@ class _Line(NamedTuple):
 _View = dict[_Line, bytes]
 
 
-def may_be_wide(unit: Unit) -> bool:
+def may_be_wide(plan: Plan) -> bool:
     """Whether any branch could show more than 32 lanes. Preprocessing takes seconds."""
-    closure = unit.closure.files.values()
+    closure = plan.closure.files.values()
     signs = {f.subject for file in closure for f in file.findings if f.code == widths.CODE}
     if signs - {Says.USES_WARPS.value, Says.NARROW.value}:
         return True
-    given = any(re.search(r"(?i)(warp|wave|lane).*=64\b", macro) for macro in unit.request.macros)
-    is_doubled = unit.knows_amd and any(file.doubles_a_number for file in closure)
-    return given or is_doubled or unit.closure.has_computed_includes
+    given = any(re.search(r"(?i)(warp|wave|lane).*=64\b", macro) for macro in plan.request.macros)
+    is_doubled = plan.knows_amd and any(file.doubles_a_number for file in closure)
+    return given or is_doubled or plan.closure.has_computed_includes
 
 
-def evidence(unit: Unit, route: str = "port") -> dict[str, list[Evidence]]:
+def evidence(plan: Plan, route: str = "port") -> dict[str, list[Evidence]]:
     """Return the signs that a file shows each target, or the host."""
-    store = unit.toolkit.cache
-    with files.inside(unit.folder):
-        name = files.digest(unit.digest(), list(unit.closure.files), route)
+    store, version = plan.toolkit.cache, plan.toolkit.version
+    away, back = keys.moves(plan)
+    with files.inside(plan.cwd):
+        name = files.digest(keys.of_source(plan), list(plan.closure.files), route, version)
         record, found = store.load("surveys", name) or (None, {})
-        if not record or not Present(store).holds(Record(*record).moved(unit.places_back)):
-            record, found = _survey(unit, route)
-            store.save("surveys", name, (tuple(record.moved(unit.places)), found))
+        if not record or not Present(store).holds(Record(*record).moved(back)):
+            record, found = _survey(plan, route)
+            store.save("surveys", name, (tuple(record.moved(away)), found))
     return {
         side: [Evidence(Says(says), *rest) for says, *rest in signs]
         for side, signs in found.items()
     }
 
 
-def _survey(unit: Unit, route: str) -> tuple[Record, dict[str, list[tuple[object, ...]]]]:
-    routed = unit.on(route)
-    with passes.workspace(unit.toolkit, unit.request.verbose, is_observed=True) as work:
-        views = _views(routed, work)
-        plain = _views(unit.on("back"), work) if may_be_wide(unit) else views
-        record = routed.with_own_files(work.seen().record())
+def _survey(plan: Plan, route: str) -> tuple[Record, dict[str, list[tuple[object, ...]]]]:
+    with passes.workspace(plan.toolkit, plan.request.verbose, is_observed=True) as work:
+        routed, views = _views(plan.on(route), work)
+        plain = _views(plan.on("back"), work)[1] if may_be_wide(routed) else views
+        record = keys.with_own_files(routed, work.seen().record())
     return record, {
-        side: [(one.says.value, *one[1:]) for one in _signs(unit, side, views, plain.get(side))]
+        side: [(one.says.value, *one[1:]) for one in _signs(routed, side, views, plain.get(side))]
         for side in views
     }
 
 
-def _views(unit: Unit, work: passes.Workspace) -> dict[str, _View]:
-    """Return what each pass shows."""
-    texts = objects.preprocessed_passes(unit, work)
-    own = {os.path.abspath(path): path for path in unit.closure.files}
-    given = {os.fsencode(re.split("[=(]", macro[2:])[0]) for macro in unit.request.macros}
+def _views(plan: Plan, work: passes.Workspace) -> tuple[Plan, dict[str, _View]]:
+    """Return the plan with all the headers that it reads, and what each pass shows."""
+    plan, texts = objects.preprocessed_passes(plan, work)
+    own = {os.path.abspath(path): path for path in plan.closure.files}
+    given = {os.fsencode(re.split("[=(]", macro[2:])[0]) for macro in plan.request.macros}
     views: dict[str, _View] = {}
-    for side, text in ((side, text) for side, text in texts.items() if text is not None):
+    for side, text in texts.items():
         view = views[side] = {}
         _, *parts = _MARKER.split(text)
         for first, quoted, lines in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
@@ -87,11 +87,11 @@ def _views(unit: Unit, work: passes.Workspace) -> dict[str, _View]:
                 for number, line in enumerate(lines.split(b"\n"), int(first)):
                     if line.strip():
                         view[_Line(path, number)] = view.get(_Line(path, number), b"") + line
-    return views
+    return plan, views
 
 
 def _signs(
-    unit: Unit, side: str, views: Mapping[str, _View], plain: _View | None
+    plan: Plan, side: str, views: Mapping[str, _View], plain: _View | None
 ) -> Iterator[Evidence]:
     """`plain` is what the CUDA route shows. What both routes show runs on 32 lanes for NVIDIA."""
     view = views[side]
@@ -114,7 +114,7 @@ def _signs(
             or _reaches_host(source, offset, view, on_device)
         ):
             yield Evidence(says, *place, sign.cause)
-    for path, file in unit.closure.files.items():
+    for path, file in plan.closure.files.items():
         for finding in (one for one in file.findings if one.subject == Says.ADAPTS.value):
             # The macro for the wave's size has become a number by now.
             if _Line(path, finding.line) in view:

@@ -7,8 +7,8 @@ import shlex
 import tempfile
 from collections.abc import Iterator, Sequence
 
-from hipbuild.compiler import device_link, link
-from hipbuild.compiler.unit import Unit
+from hipbuild.compiler import commands, device_link, link
+from hipbuild.compiler.plan import Kind, Plan
 from hipbuild.errors import say
 from hipbuild.nvcc.parse import VARIABLES
 from hipbuild.nvcc.request import Request
@@ -18,34 +18,34 @@ DEVICE_LINK = "device-link"
 
 
 def describe(
-    toolkit: Toolkit, request: Request, arguments: Sequence[str], units: Sequence[Unit]
+    toolkit: Toolkit, request: Request, arguments: Sequence[str], plans: Sequence[Plan]
 ) -> None:
     """Translation and the step on the device IR are hipbuild's own work, so those call it back."""
     for name in filter(os.environ.get, VARIABLES):
         say(f"#$ export {name}={shlex.quote(os.environ[name])}")
     driver = [str(toolkit.nvcc), *(word for word in arguments if word.strip("-") != "dryrun")]
     if request.mode == "compile":
-        for index, unit in enumerate(units):
-            _compile(driver, unit, index, request.output_for(unit.source, ".o"))
+        for index, plan in enumerate(plans):
+            _compile(driver, plan, index, request.output_for(plan.source, ".o"))
     elif request.mode in ("link", "run", "archive"):
         scratch = os.path.join(tempfile.gettempdir(), f"hipbuild-{os.urandom(6).hex()}")
         _command(["mkdir", "-m", "700", scratch])
-        for index, unit in enumerate(units):
-            _compile(driver, unit, index, unit.source.object_in(scratch, index))
+        for index, plan in enumerate(plans):
+            _compile(driver, plan, index, plan.source.object_in(scratch, index))
         for command in _combining(toolkit, request, driver, scratch):
             _command(command)
     else:
-        for unit in units:
-            _explain(unit)
+        for plan in plans:
+            _explain(plan)
         _command(_step(driver, ""))
 
 
-def _compile(driver: Sequence[str], unit: Unit, index: int, output: str) -> None:
-    if unit.in_hip_mode or unit.by_host_clang or unit.request.dependencies:
-        _explain(unit)
+def _compile(driver: Sequence[str], plan: Plan, index: int, output: str) -> None:
+    if plan.kind.in_hip_mode or plan.kind is Kind.HOST_BY_CLANG or plan.request.dependencies:
+        _explain(plan)
         _command(_step(driver, f"{index}:{output}"))
     else:
-        _command([*unit.command(), "-c", *unit.agreement(), "-o", output])
+        _command([*commands.reading(plan), "-c", *commands.agreement(plan), "-o", output])
 
 
 def _combining(
@@ -74,6 +74,6 @@ def _command(words: Sequence[str]) -> None:
     say(f"#$ {shlex.join(words)}")
 
 
-def _explain(unit: Unit) -> None:
-    text = f"{unit.source.path} is read by: {shlex.join(unit.command())}"
+def _explain(plan: Plan) -> None:
+    text = f"{plan.source.path} is read by: {shlex.join(commands.reading(plan))}"
     say("\n".join(f"# {line}" for line in text.splitlines()))

@@ -10,7 +10,7 @@ import os
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from hipbuild.compiler.unit import Unit
+from hipbuild.compiler.plan import make_plan
 from hipbuild.driver import nvcc
 from hipbuild.nvcc.parse import parse
 from hipbuild.toolkit.standin import Toolkit
@@ -33,11 +33,11 @@ def main(toolkit: Toolkit, command: Sequence[str]) -> int:
     if is_object:
         arguments[:0] = "-ccbin", command[-len(options) - len(job) - 1]
         request = parse(arguments)
-        unit = Unit(toolkit, request, request.sources[0])
+        plan = make_plan(toolkit, request, request.sources[0])
         # The driver also takes a port's files, which must follow its route when that changes.
-        if unit.in_hip_mode or (
-            unit.request.route != "cuda" and (unit.knows_amd or unit.uses_warps)
+        if plan.kind.in_hip_mode or (
+            plan.request.route != "cuda" and (plan.knows_amd or plan.uses_warps)
         ):
             return nvcc.main(toolkit, arguments)
-        added.append(f"-DHIPBUILD_PORT={int(unit.request.route == 'port')}")
+        added.append(f"-DHIPBUILD_PORT={int(plan.request.route == 'port')}")
     return os.execvp(command[0], [*command, *added])

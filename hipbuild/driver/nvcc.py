@@ -12,7 +12,7 @@ from pathlib import Path
 from hipbuild import process
 from hipbuild.compiler import device_link, link, objects
 from hipbuild.compiler.kept import Made
-from hipbuild.compiler.unit import Unit
+from hipbuild.compiler.plan import Plan, make_plan
 from hipbuild.driver import cmake, dry_run, peers, queries, tally
 from hipbuild.errors import HipBuildError, say
 from hipbuild.nvcc.parse import parse, with_variables
@@ -44,7 +44,7 @@ def main(toolkit: Toolkit, arguments: Sequence[str]) -> int:
     if request.only not in ("", "all"):
         _do_step(toolkit, request, marks)
     elif request.dry_run and not request.only:
-        dry_run.describe(toolkit, request, arguments, _units(toolkit, request, marks))
+        dry_run.describe(toolkit, request, arguments, _plans(toolkit, request, marks))
     elif cmake.is_probe(request):
         cmake.answer_probe(toolkit, request)
     elif request.mode in ("link", "run", "archive", "device-link"):
@@ -74,13 +74,13 @@ def _check(request: Request) -> None:
                 raise HipBuildError(f"the input {item} does not exist", "Build it first.")
 
 
-def _units(toolkit: Toolkit, request: Request, marks: list[str]) -> list[Unit]:
+def _plans(toolkit: Toolkit, request: Request, marks: list[str]) -> list[Plan]:
     """Return the sources, each on its route. A file that records that choice joins `marks`."""
     store = toolkit.store()
-    units = [Unit(toolkit, request, source, store) for source in request.sources]
-    units, more = peers.settle(units, request.output)
+    plans = [make_plan(toolkit, request, source, store) for source in request.sources]
+    plans, more = peers.settle(plans, request.output)
     marks += more
-    return units
+    return plans
 
 
 def _do_step(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
@@ -92,33 +92,33 @@ def _do_step(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
     elif not step.isdigit() or int(step) >= len(request.sources):
         raise HipBuildError(f"--hipbuild-only={request.only} is no step of this command")
     elif request.mode == "compile":
-        unit = _units(toolkit, request, marks)[int(step)]
-        _write_depfile(unit, path, objects.compile_object(unit, path), marks)
+        plan = _plans(toolkit, request, marks)[int(step)]
+        _write_depfile(plan, path, objects.compile_object(plan, path), marks)
     else:
-        _compile_for_combining(_units(toolkit, request, marks)[int(step)], int(step), path, marks)
+        _compile_for_combining(_plans(toolkit, request, marks)[int(step)], int(step), path, marks)
 
 
-def _compile_for_combining(unit: Unit, index: int, path: str, marks: Sequence[str]) -> None:
-    made = objects.compile_object(unit, path, f"object {index}")
-    _write_depfile(unit, unit.request.combined_output, made, marks)
+def _compile_for_combining(plan: Plan, index: int, path: str, marks: Sequence[str]) -> None:
+    made = objects.compile_object(plan, path, f"object {index}")
+    _write_depfile(plan, plan.request.combined_output, made, marks)
 
 
 def _compile_each(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
     rules = b""
-    for unit in _units(toolkit, request, marks):
-        source = unit.source
+    for plan in _plans(toolkit, request, marks):
+        source = plan.source
         if request.mode == "dependencies":
             target = request._replace(output="").output_for(source, ".o")
-            rules += _rule(unit, target, objects.list_dependencies(unit), marks)
+            rules += _rule(plan, target, objects.list_dependencies(plan), marks)
             continue
         if request.mode == "preprocess":
             output = request.output and request.placed(request.output)
-            read = objects.preprocess(unit, output)
+            read = objects.preprocess(plan, output)
         else:
             make, suffix = _PER_SOURCE[request.mode]
             output = request.output_for(source, suffix)
-            read = make(unit, output)
-        _write_depfile(unit, output or request.output_for(source, ".o"), read, marks)
+            read = make(plan, output)
+        _write_depfile(plan, output or request.output_for(source, ".o"), read, marks)
     if request.mode == "dependencies":
         if destination := request.depfile or request.output:
             Path(destination).write_bytes(rules)
@@ -130,8 +130,8 @@ def _combine(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
     """Compile the sources, and make one program, library or device object of all the inputs."""
     output = request.combined_output
     with tempfile.TemporaryDirectory(prefix="hipbuild-") as scratch:
-        for index, unit in enumerate(_units(toolkit, request, marks)):
-            _compile_for_combining(unit, index, unit.source.object_in(scratch, index), marks)
+        for index, plan in enumerate(_plans(toolkit, request, marks)):
+            _compile_for_combining(plan, index, plan.source.object_in(scratch, index), marks)
         items = request.items_with_objects_in(scratch)
         if request.mode == "archive":
             Path(output).unlink(missing_ok=True)
@@ -153,15 +153,15 @@ def _call(request: Request, command: Sequence[str]) -> None:
     process.call(command)
 
 
-def _write_depfile(unit: Unit, output: str, read: Made, marks: Sequence[str]) -> None:
-    if unit.request.dependencies:
-        path = unit.request.depfile or os.path.splitext(output)[0] + ".d"
-        Path(path).write_bytes(_rule(unit, output, read, marks))
+def _write_depfile(plan: Plan, output: str, read: Made, marks: Sequence[str]) -> None:
+    if plan.request.dependencies:
+        path = plan.request.depfile or os.path.splitext(output)[0] + ".d"
+        Path(path).write_bytes(_rule(plan, output, read, marks))
 
 
-def _rule(unit: Unit, target: str, read: Made, marks: Sequence[str]) -> bytes:
+def _rule(plan: Plan, target: str, read: Made, marks: Sequence[str]) -> bytes:
     """`marks` are the files that change when the target or the compiler does."""
-    request = unit.request
+    request = plan.request
     if request.dependencies == "own":
         paths = [path for path in read.own if not path.startswith("/usr/include/")]
     else:

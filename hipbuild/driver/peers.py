@@ -16,7 +16,7 @@ from pathlib import Path
 
 from hipbuild import cache, files
 from hipbuild.compiler import routes
-from hipbuild.compiler.unit import Unit
+from hipbuild.compiler.plan import Plan, make_plan
 from hipbuild.errors import HipBuildError
 from hipbuild.nvcc.parse import parse
 from hipbuild.nvcc.request import LANGUAGES
@@ -28,29 +28,29 @@ _COMMANDS = "compile_commands.json"
 _RECORD, _MARK = "CMakeFiles/hipbuild-route.record", "CMakeFiles/hipbuild-route"
 
 
-def settle(units: Sequence[Unit], output: str) -> tuple[list[Unit], list[str]]:
+def settle(plans: Sequence[Plan], output: str) -> tuple[list[Plan], list[str]]:
     """Return the files with their route, and the file that changes when that does, if any."""
-    is_open = any(unit.request.route == "port" and not unit.is_settled for unit in units)
+    is_open = any(plan.request.route == "port" and not plan.is_settled for plan in plans)
     tree = build_trees.enclosing() if is_open and "CMakeFiles/" in output else None
     if not tree or build_trees.TRY_COMPILE in output or not (tree / _COMMANDS).is_file():
-        return routes.settle(units), []
-    toolkit = units[0].toolkit
-    own = {os.path.abspath(path) for unit in units for path in unit.closure.files}
+        return routes.settle(plans), []
+    toolkit = plans[0].toolkit
+    own = {os.path.abspath(path) for plan in plans for path in plan.closure.files}
     with files.locked(tree / f"{_RECORD}.lock"):
         identity, stamps, chosen = cache.read_record(tree / _RECORD) or ("", {}, ())
         is_current = identity == toolkit.digest and own <= stamps.keys()
         if not is_current or any(files.stamp(path) != stamp for path, stamp in stamps.items()):
             stamps = {path: files.stamp(path) for path in (str(tree / _COMMANDS), *own)}
-            chosen = tuple(routes.choose([*units, *_listed(toolkit, tree, stamps)]))
+            chosen = tuple(routes.choose([*plans, *_listed(toolkit, tree, stamps)]))
             cache.write_record(tree / _RECORD, (toolkit.digest, stamps, chosen))
             build_trees.set_mark(tree / _MARK, " ".join(chosen[:2]))
             routes.announce(routes.Choice(*chosen))
-    return [routes.Choice(*chosen).applied_to(unit) for unit in units], [str(tree / _MARK)]
+    return [routes.Choice(*chosen).applied_to(plan) for plan in plans], [str(tree / _MARK)]
 
 
-def _listed(toolkit: Toolkit, tree: Path, stamps: dict[str, list[int]]) -> list[Unit]:
+def _listed(toolkit: Toolkit, tree: Path, stamps: dict[str, list[int]]) -> list[Plan]:
     """Return the files of the build that hipbuild has a say in, and note what they read."""
-    store, found = toolkit.store(), []
+    store, found, roots = toolkit.store(), [], (toolkit.root, toolkit.called)
     for entry in json.loads((tree / _COMMANDS).read_bytes()):
         compiler, *options = shlex.split(entry["command"])
         is_cuda = os.path.basename(compiler) == "nvcc"
@@ -58,16 +58,16 @@ def _listed(toolkit: Toolkit, tree: Path, stamps: dict[str, list[int]]) -> list[
             if LANGUAGES.get(os.path.splitext(entry["file"])[1]) != "c++":
                 continue
             macros = (word[2:].partition("=")[0] for word in options if word.startswith("-D"))
-            if f"{toolkit.include}" not in entry["command"] and not any(
-                map(vendor.is_switch, macros)
-            ):
+            # After a change of settings, host files still name the toolkit that CMake first found.
+            names_toolkit = any(f"{root}/include" in entry["command"] for root in roots)
+            if not names_toolkit and not any(map(vendor.is_switch, macros)):
                 continue
             options = list(dropwhile(lambda word: not word.startswith("-"), options))
             options = ["-x", "c++", *options[-2:], "-ccbin", compiler, "--", *options[:-4]]
         # A file that the build has yet to generate is added when its own turn comes.
         with suppress(HipBuildError, FileNotFoundError), files.inside(entry["directory"]):
             request = parse(options)
-            for unit in [Unit(toolkit, request, source, store) for source in request.sources]:
-                stamps.update({os.path.abspath(p): files.stamp(p) for p in unit.closure.files})
-                found.append(unit)
+            for plan in [make_plan(toolkit, request, source, store) for source in request.sources]:
+                stamps.update({os.path.abspath(p): files.stamp(p) for p in plan.closure.files})
+                found.append(plan)
     return found

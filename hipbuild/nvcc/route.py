@@ -9,10 +9,10 @@ from hipbuild.translate import vendor
 _OFF = ("0", "OFF", "false")
 
 
-def asked(request: Request, settings: Settings, with_torch: bool) -> str:
+def asked(request: Request, settings: Settings, with_framework: bool) -> str:
     if request.route:
         return request.route
-    has_port = with_torch or bool(_switches(request))
+    has_port = with_framework or bool(_switches(request))
     if settings.route == "cuda":
         return "back" if has_port else "cuda"
     has_hip = any(source.language == "hip" for source in request.sources)

@@ -20,11 +20,11 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from hipbuild import settings
+from hipbuild.components.torch import headers as torch_headers
 from hipbuild.errors import HipBuildError, ToolFailed, diagnostic, say
 from hipbuild.pip import installers
 from hipbuild.pip.output import Backend, masked
 from hipbuild.run import Build
-from hipbuild.toolkit import torch_headers
 
 # site/sitecustomize.py puts this folder on the path of every Python but pip.
 _REQUIREMENTS = "_HIPBUILD_REQUIREMENTS"

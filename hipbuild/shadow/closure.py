@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import fnmatch
 import os
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from hipbuild import files
@@ -54,9 +55,9 @@ class Closure:
         if found := self.search.resolve(include, Found("", -1)):
             self._walk(found)
 
-    def add_missed(self, paths: Iterable[str]) -> None:
-        """Take in the project's headers among those that a compiler read."""
-        known = {os.path.abspath(path) for path in self.files}
+    def with_missed(self, paths: Iterable[str]) -> Closure:
+        """Return the closure with the project's headers among those that a compiler read."""
+        known, wider = {os.path.abspath(path) for path in self.files}, self._copy()
         for path in paths:
             whole = os.path.abspath(path)
             if whole in known or self.search.is_foreign(whole):
@@ -68,7 +69,22 @@ class Closure:
                         f"the compiler says that it read {path}, which does not exist",
                         "If its real path has a backslash or a line break, rename it.",
                     )
-                self._walk(Found(path, -1))
+                wider._walk(Found(path, -1))
+        return wider
+
+    def with_texts(self, texts: Mapping[str, bytes]) -> Closure:
+        """Return the closure with other translations, each given by the digest of its file."""
+        other = self._copy()
+        for path, file in self.files.items():
+            other.files[path] = file._replace(text=texts.get(file.digest, file.text))
+        return other
+
+    def _copy(self) -> Closure:
+        other = copy.copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, dict | set):
+                setattr(other, name, value.copy())
+        return other
 
     def listed_in(self, listing: Path) -> list[str]:
         """Read a compiler's depfile, in which clang has turned each backslash into a slash."""

@@ -8,6 +8,7 @@ from collections.abc import Container, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from hipbuild import components
 from hipbuild.analysis import conditions
 from hipbuild.shadow.closure import Closure
 from hipbuild.shadow.search import Found, is_in_default_folder
@@ -16,8 +17,7 @@ from hipbuild.translate.branches import Branches
 from hipbuild.translate.includes import Include
 from hipbuild.translate.lexer import Directive, Source
 
-# Libraries that are found on the project's own search path, but are not edited along with it.
-_LIBRARIES = (b"pybind11/", b"nanobind/", b"numpy/", b"Eigen/")
+_LIBRARIES = tuple(start.encode() for one in components.ALL for start in one.unedited)
 _PERHAPS_BUILT_IN = (b"__has_", b"__CUDA", b"__NVCC", b"__cpp_", b"__GNUC", b"__clang")
 _MAX_DEPTH = 50
 

@@ -7,12 +7,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hipbuild import files
+from hipbuild import components, files
 from hipbuild.translate.includes import Include
 
 # Searched last. They mix ROCm's and the C library's headers with CUDA code that users installed.
 _DEFAULT_FOLDERS = ("/usr/local/include", "/usr/include")
-_NEVER_CUDA = ("hip", "roc", "rccl", "hsa", "amd_", "thrust/", "asm", "linux/", "c++/", "python3")
+_NEVER_CUDA = ("asm", "linux/", "c++/", *(s for one in components.ALL for s in one.installed_as))
+_OF_NVIDIA = ("sm_30_intrinsics.hpp", "cuda_device_runtime_api.h")
 _COMPILERS_OWN = re.compile(r"/lib(64)?/(gcc[^/]*/[^/]+|clang)/\d[^/]*/include|/include/c\+\+/\d")
 
 
@@ -60,7 +61,7 @@ class SearchPath:
         return self._answers[name, first]
 
     def is_foreign(self, path: str) -> bool:
-        """Whether a header belongs to ROCm, PyTorch, the toolkit or the system."""
+        """Whether a header belongs to ROCm, a framework, the toolkit or the system."""
         path = os.path.abspath(path)
         if f"{path}/".startswith(self._foreign) or _COMPILERS_OWN.search(path):
             return True
@@ -81,15 +82,18 @@ def is_in_default_folder(path: str) -> bool:
 
 
 def is_foreign(folder: str) -> bool:
-    """Whether a folder holds Python's headers, PyTorch's or a stand-in's, which need no change."""
-    root = os.path.normpath(folder).removesuffix("/torch/csrc/api/include")
-    marks = ("ATen/ATen.h", "hipbuild/torch/names.h", "hipbuild/prelude.h", "pyport.h")
-    return any(os.path.isfile(os.path.join(root, name)) for name in marks)
+    """Whether a folder holds headers that need no change: a stand-in's, or a marked library's."""
+    path = os.path.normpath(folder)
+    marks = (
+        os.path.join(path.removesuffix(f"/{one.inner_folder}"), mark)
+        for one in components.ALL
+        for mark in one.marks
+    )
+    return any(map(os.path.isfile, (f"{path}/hipbuild/prelude.h", *marks)))
 
 
 def is_nvidia_toolkit(folder: str) -> bool:
     """Whether a folder holds NVIDIA's own headers, which would hide the stand-in's."""
-    root = os.path.normpath(folder).removesuffix("/cccl")
-    return os.path.isfile(os.path.join(root, "sm_30_intrinsics.hpp")) and os.path.isfile(
-        os.path.join(root, "cuda_device_runtime_api.h")
-    )
+    path = os.path.normpath(folder)
+    roots = {path.removesuffix(f"/{one.inner_folder}") for one in components.ALL}
+    return any(all(os.path.isfile(f"{root}/{name}") for name in _OF_NVIDIA) for root in roots)

@@ -8,7 +8,7 @@ from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hipbuild import files
+from hipbuild import components, files
 from hipbuild.analysis import widths
 from hipbuild.cache import Cache
 from hipbuild.errors import from_os_error
@@ -19,6 +19,8 @@ from hipbuild.translate.rules import Feature, Finding
 
 if TYPE_CHECKING:
     from hipbuild.translate.engine import Translator
+
+_AMD_MACROS = [name for one in components.ALL for name in one.amd_macros]
 
 
 class Translated(NamedTuple):
@@ -51,13 +53,13 @@ class Store:
             self._seen[path] = self._load(path)
         return self._seen[path]
 
-    def hiding_amd(self, path: str, with_torch: bool) -> Translated:
-        """Like `get`, for a file that must not see AMD's macros."""
+    def hiding_amd(self, path: str, switches: Sequence[str]) -> Translated:
+        """Like `get`, for a file that must see neither AMD's macros nor some switches."""
         file = self.get(path)
         if not file.knows_amd:
             return file
-        text = vendor.hide(file.text or Path(path).read_bytes(), with_torch)
-        return file._replace(digest=f"{file.digest} hidden {with_torch}", text=text)
+        text = vendor.hide(file.text or Path(path).read_bytes(), [*_AMD_MACROS, *switches])
+        return file._replace(digest=files.digest(file.digest, text), text=text)
 
     def stamps(self, paths: Iterable[str]) -> dict[str, list[int]]:
         """Return the stamps that some files had when they were read."""
@@ -87,7 +89,7 @@ class Store:
             [tuple(include) for include in includes],
             [tuple(finding) for finding in findings],
             [feature.value for feature in features],
-            vendor.is_mentioned(original),
+            vendor.is_mentioned(original, _AMD_MACROS),
             widths.doubles_a_number(text),
         )
 

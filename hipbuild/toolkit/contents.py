@@ -10,13 +10,11 @@ from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from hipbuild import components
 from hipbuild.rocm.installation import Installation
 from hipbuild.settings import Settings
-from hipbuild.toolkit.aliases import alias_headers
-from hipbuild.toolkit.forwarding import forwarding_headers
-from hipbuild.toolkit.libraries import LIBRARIES
+from hipbuild.toolkit.headers import generated, written
 
-_HEADERS = Path(__file__).with_name("include")
 _FORCED = ("hipbuild/prelude.h", "hipbuild/ptx.h")
 _LETTERS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"  # Not I, which <complex.h> may define meanwhile.
 _OF_HIP = (
@@ -131,20 +129,17 @@ def _headers(settings: Settings, rocm: Installation) -> dict[str, bytes]:
     host = "// What the driver puts in front of every C and C++ file.\n"
     host += "#include <hipbuild/aliases/tags.h>\n"
     host += "".join(f"#define {old} {new}\n" for old, new in settings.rename.items())
-    generated = {
-        **alias_headers(rocm.include),
-        **forwarding_headers(),
+    texts = {
+        **generated(rocm.include),
         "hipbuild/config.h": config,
         "hipbuild/host_prelude.h": host,
         "hipbuild/enter.h": _ENTER,
         "hipbuild/leave.h": _LEAVE,
     }
-    headers = {name: text.encode() for name, text in generated.items()}
-    for path in _HEADERS.rglob("*"):
-        if path.is_file():
-            # Builds read the version out of the headers as text, so it must be there as a number.
-            text = path.read_bytes().replace(b"@CUDA_VERSION@", b"%d" % version)
-            headers[str(path.relative_to(_HEADERS))] = text
+    headers = {name: text.encode() for name, text in texts.items()}
+    for name, path in written().items():
+        # Builds read the version out of the headers as text, so it must be there as a number.
+        headers[name] = path.read_bytes().replace(b"@CUDA_VERSION@", b"%d" % version)
     return {
         name: _wrapped(name, _with_own_includes(name, text, headers))
         for name, text in headers.items()
@@ -183,9 +178,9 @@ def _rocm_headers(rocm: Installation, own: set[str]) -> Iterator[tuple[str, Path
 
 
 def _libraries(rocm: Installation) -> Iterator[tuple[str, Content]]:
-    for name, library in LIBRARIES.items():
-        if library.rocm is None:
+    for name, one in components.LINKED.items():
+        if name in one.empty_links:
             yield f"lib{name}.a", _EMPTY_ARCHIVE
-        elif shared := rocm.library(library.rocm):
+        elif one.rocm_library and (shared := rocm.library(one.rocm_library)):
             # Linkers go by a file's content, so even a static name can stand for a shared library.
             yield f"lib{name}.{'a' if '_static' in name else 'so'}", shared

@@ -11,7 +11,7 @@ import re
 from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 
-from hipbuild.translate.names import Row
+from hipbuild.components.names import Row
 
 # The header of a library also defines HIPBUILD_PORTED_<table>, if ROCm's was read before it.
 _IS_PORT = "(defined(HIPBUILD_ROCM_ENUMS) ? HIPBUILD_ROCM_ENUMS : (USE_ROCM + 0 || USE_HIP + 0))"

@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from hipbuild import files
+from hipbuild import components, files
 from hipbuild.cache import Cache
 from hipbuild.errors import HipBuildError
 from hipbuild.rocm import hipcc, installation, targets
@@ -19,14 +19,13 @@ from hipbuild.rocm.backend import MANIFEST
 from hipbuild.settings import FIELDS, Rank, Settings, of_running_build, variable
 from hipbuild.shadow.store import Store
 from hipbuild.toolkit import characters
-from hipbuild.toolkit.libraries import LIBRARIES
 
 _PACKAGE = Path(__file__).parent.parent
 # The toolkit of the build that is running.
 CURRENT = "_HIPBUILD_TOOLKIT"
 _AREA = "toolkits"
 _MARK = "fingerprint"
-_ROCM_LIBRARIES = sorted({library.rocm for library in LIBRARIES.values() if library.rocm})
+_ROCM_LIBRARIES = sorted({one.rocm_library for one in components.ALL if one.rocm_library})
 
 
 class Toolkit:

@@ -11,11 +11,11 @@ import torch
 
 from hipbuild import journal
 from hipbuild.build.recipe import Recipe
-from hipbuild.compiler.pytorch import not_for_rocm
+from hipbuild.components.torch import headers as torch_headers
+from hipbuild.components.torch.options import not_for_rocm
 from hipbuild.errors import HipBuildError, diagnostic
 from hipbuild.rocm import backend, installation
 from hipbuild.settings import Settings
-from hipbuild.toolkit import torch_headers
 
 ROOT = Path(torch.__file__).parent
 INCLUDE = ROOT / "include"

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 
 import hipbuild.torch
-from hipbuild.toolkit import torch_headers
+from hipbuild.components.torch import headers as torch_headers
 from hipbuild.toolkit.standin import CURRENT, Toolkit
 from hipbuild.torch import installed
 

@@ -7,7 +7,7 @@ they are spelled with what hipcc defines.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hipbuild.settings import Settings
 from hipbuild.translate.lexer import Source, Token
@@ -31,7 +31,8 @@ RENAMES = {name: b"HIPBUILD_" + name.strip(b"_") for name in _PREDEFINED}
 _TESTS = (b"ifdef", b"ifndef", b"elifdef", b"elifndef", b"defined")
 
 
-def export_rules(settings: Settings) -> dict[bytes, Rule]:
+def export_rules(settings: Settings, versions: Iterable[str]) -> dict[bytes, Rule]:
+    """`versions` are the macros in which headers give CUDA's version."""
     (major, minor), version = settings.cuda, settings.cuda_version_macro
     return {
         b"__CUDA_ARCH__": _stand_in(b"__HIP_DEVICE_COMPILE__", settings.cuda_arch_macro),
@@ -43,8 +44,7 @@ def export_rules(settings: Settings) -> dict[bytes, Rule]:
         b"__CUDACC_VER_MAJOR__": _stand_in(b"__HIPCC__", major),
         b"__CUDACC_VER_MINOR__": _stand_in(b"__HIPCC__", minor),
         b"__CUDACC_VER_BUILD__": _stand_in(b"__HIPCC__", 0),
-        b"CUDA_VERSION": _stand_in(b"HIP_VERSION", version),
-        b"CUDART_VERSION": _stand_in(b"HIP_VERSION", version),
+        **{name.encode(): _stand_in(b"HIP_VERSION", version) for name in versions},
     }
 
 

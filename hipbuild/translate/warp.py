@@ -17,8 +17,6 @@ _WAVE_WIDE_FUNCTIONS = (
     b"__shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all __fns "
     b"__lane_id __lanemask_eq __lanemask_lt __lanemask_gt"
 ).split()
-# PyTorch's, which toolkit/torch_include/ATen/hip/DeviceUtils.cuh defines again.
-_TORCH_HELPERS = b"WARP_SHFL WARP_SHFL_UP WARP_SHFL_DOWN WARP_SHFL_XOR WARP_BALLOT".split()
 
 
 def restore(text: bytes) -> bytes:
@@ -57,5 +55,4 @@ RENAMES: dict[bytes, bytes] = {
     # Recent compilers no longer define these, and `#if` would silently read them as 0.
     b"__AMDGCN_WAVEFRONT_SIZE": b"HIPBUILD_WARP_SIZE",
     b"__AMDGCN_WAVEFRONT_SIZE__": b"HIPBUILD_WARP_SIZE",
-    **{name: b"hipbuild_" + name for name in _TORCH_HELPERS},
 }

@@ -5,8 +5,8 @@ import re
 import pytest
 from support import ROCM, ROCM_MAJOR, nvcc, write
 
+from hipbuild.components.names import rows
 from hipbuild.toolkit.aliases import alias_headers
-from hipbuild.translate.names import rows
 
 RUNTIME = {"runtime": "cuda_runtime.h", "driver": "cuda.h", "complex": "cuComplex.h"}
 LIBRARIES = {

@@ -5,12 +5,12 @@ import re
 import pytest
 from support import ARCH, build, compile_error, nvcc, simulate, write
 
-from hipbuild.toolkit.forwarding import forwarding_headers
+from hipbuild.components.cccl.headers import forwarding
 
 
 def includes(*prefixes):
-    headers = forwarding_headers().items()
-    paths = [path for path, text in headers if path.startswith(prefixes) and "#error" not in text]
+    headers = forwarding()
+    paths = [path for path in headers if path.startswith(prefixes)]
     return "".join(f"#include <{path}>\n" for path in paths)
 
 

@@ -45,8 +45,8 @@ def test_hipify_warns_that_it_does_not_port_warps(tmp_path):
         (["run", "--rocm-path", "src", "--", "true"], "not a ROCm installation"),
         (["run", "--warp", "wide", "--", "true"], "one of auto, cuda, native"),
         (["pip", "install"], "no package is named"),
-        (["pip", "install", "--colour", "x"], "unrecognized arguments: --colour"),
-        (["pip", "install", "./src"], "neither pyproject.toml nor setup.py"),
+        (["pip", "install", "--colour", "x"], "no such option: --colour"),
+        (["pip", "install", "./src"], "Neither 'setup.py' nor 'pyproject.toml'"),
     ],
 )
 def test_one_message_and_no_traceback(tmp_path, arguments, message):

@@ -53,7 +53,7 @@ def test_no_rocm_and_no_target_each_get_a_fix(monkeypatch, capsys):
 def test_rocm_its_libraries_and_a_broken_compiler(rocm):
     assert about("ROCm") == f"ok: ROCm 7.2 in {rocm} (found by ROCM_PATH) | "
     libraries = about("libraries")
-    assert libraries.startswith("ok: hipBLAS | \nnote: hipFFT is missing")
+    assert libraries.startswith("ok: hipBLAS | \n") and "note: hipFFT is missing" in libraries
     assert "install hipfft-dev" in libraries
     assert about("test kernel").startswith(f"error: {rocm}/bin/hipcc cannot compile")
 

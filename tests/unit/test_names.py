@@ -1,15 +1,10 @@
 import re
-import subprocess
-from pathlib import Path
 
 import pytest
 
-import hipbuild
+from hipbuild.components import names
+from hipbuild.toolkit import headers
 from hipbuild.toolkit.aliases import alias_headers
-from hipbuild.toolkit.libraries import LIBRARIES, UNAVAILABLE, missing_header
-from hipbuild.translate import names
-
-INCLUDE = Path(hipbuild.__file__).parent / "toolkit/include"
 
 
 @pytest.mark.parametrize(
@@ -72,7 +67,8 @@ def test_no_two_statuses_become_one_case_label(table):
 
 def test_the_tables_leave_to_the_hand_written_headers_what_those_define():
     """Fails when a header in api/ changed and tools/generate_names was not run."""
-    text = "".join(path.read_text() for path in (INCLUDE / "hipbuild/api").glob("*.h"))
+    written = headers.written().items()
+    text = "".join(path.read_text() for name, path in written if name.startswith("hipbuild/api/"))
     spelled = set(re.findall(r"\w+", re.sub(r'//.*|".*?"', "", text)))
     for table in names.TABLES:
         for cuda, treatment, _, _ in names.rows(table):
@@ -86,19 +82,3 @@ def test_only_what_a_rocm_declares_is_bound_to(tmp_path):
     driver = alias_headers(tmp_path)["hipbuild/aliases/driver.h"]
     assert "CUresult cuInit(unsigned int) HIPBUILD_BIND(hipInit);" in driver
     assert 'HIPBUILD_REFUSE(cuMemAlloc, "needs a newer ROCm, one that has hipMalloc");' in driver
-
-
-@pytest.mark.parametrize("name", ["cublas", "curand", "cufft", "cusparse", "cusolver", "nccl"])
-def test_a_header_without_its_library_names_the_package(name):
-    library = LIBRARIES[name]
-    command = ["gcc", "-E", "-nostdinc", f"-I{INCLUDE}", "-xc", "-"]
-    source = f"#include <{library.headers[0]}>\n"
-    result = subprocess.run(command, input=source, capture_output=True, text=True)
-    assert f"Install {library.package}" in result.stderr
-
-
-def test_nvidias_other_libraries_have_a_remedy_and_no_file():
-    assert "MIOpen" in UNAVAILABLE["cudnn"] and "MIOpen" in missing_header("cudnn_frontend.h")
-    assert missing_header("mine.h") is None
-    assert not UNAVAILABLE.keys() & LIBRARIES.keys()
-    assert not [path for path in INCLUDE.iterdir() if missing_header(path.name)]

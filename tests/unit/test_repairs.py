@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from hipbuild.compiler.repairs import attempt
+from hipbuild.compiler.repairs import texts
 from hipbuild.shadow.store import Translated
 
 SHARED = "error: initialization is not supported for __shared__ variables"
@@ -21,10 +21,8 @@ def repaired(folder, text, *remarks):
     for marker, message in remarks:
         before = text[: text.index(marker)].split(b"\n")
         lines.append(f"\x1b[1m{path}:{len(before)}:{len(before[-1]) + 1}: \x1b[0m{message}\n")
-    closure = SimpleNamespace(files={str(path): Translated("")})
-    changed = attempt(closure, "".join(lines))
-    assert changed == (closure.files[str(path)].text is not None)
-    return closure.files[str(path)].text
+    closure = SimpleNamespace(files={str(path): Translated("digest")})
+    return texts(closure, "".join(lines)).get("digest")
 
 
 @pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf", b"// caf\xe9\r\n\t"])

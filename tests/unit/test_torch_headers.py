@@ -4,7 +4,7 @@ import pytest
 from support import run, write
 
 from hipbuild.cache import Cache
-from hipbuild.toolkit import torch_headers
+from hipbuild.components.torch import headers as torch_headers
 
 COMMON = {
     "include/ATen/ATen.h": "",

@@ -71,16 +71,16 @@ def test_signs_of_a_width(text, says):
     ],
 )
 def test_what_would_show_amd_is_hidden(test):
-    hidden = vendor.hide(test.encode(), with_torch=False)
+    hidden = vendor.hide(test.encode())
     assert hidden != test.encode()
     assert hidden.replace(b"HIPBUILD_HIDDEN_", b"") == test.encode()
     assert not vendor.is_mentioned(hidden)
 
 
-def test_only_directives_are_changed_and_a_switch_only_for_torch():
+def test_only_directives_are_changed_and_a_switch_only_on_request():
     text = b'#include <hip/hip_runtime.h> // __HIP__\nputs("__HIP__");\n#if USE_ROCM\n'
-    assert vendor.hide(text, with_torch=False) == text
-    assert vendor.hide(text, with_torch=True) == text.replace(b"USE_", b"HIPBUILD_HIDDEN_USE_")
+    assert vendor.hide(text) == text
+    assert vendor.hide(text, ["USE_ROCM"]) == text.replace(b"USE_", b"HIPBUILD_HIDDEN_USE_")
 
 
 def test_a_projects_switches():

@@ -1,4 +1,4 @@
-"""Write hipbuild/translate/tables from NVIDIA's headers and those of the installed ROCm.
+"""Write the components' name tables from NVIDIA's headers and those of the installed ROCm.
 
 docs/compatibility/api.md lists the wheels to unpack. What needs a human's judgement is printed.
 """
@@ -9,7 +9,7 @@ import argparse
 import re
 from pathlib import Path
 
-from hipbuild.translate.names import Row
+from hipbuild.components.names import Row, path
 
 from .headers import Declaration, declarations
 from .rules import FAMILIES, Family
@@ -21,7 +21,7 @@ _NOT_CODE = re.compile(r'//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"')
 
 def hand_written() -> set[str]:
     """The headers in api/ use HIP's names, so a CUDA name in them is one that they define."""
-    paths = (PACKAGE / "toolkit/include/hipbuild/api").glob("*.h")
+    paths = PACKAGE.glob("**/include/hipbuild/api/*.h")
     return set(re.findall(r"\w+", _NOT_CODE.sub("", "\n".join(p.read_text() for p in paths))))
 
 
@@ -66,7 +66,7 @@ def main() -> None:
         tables[family.table] = [row for row in rows if row.cuda != row.hip]
     for name, rows in tables.items():
         text = "".join("\t".join(row) + "\n" for row in rows)
-        (PACKAGE / "translate/tables" / f"{name}.tsv").write_text(text)
+        path(name).write_text(text)
     print(*matcher.doubts, sep="\n")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from clang.cindex import Cursor, CursorKind
 
-from hipbuild.translate.names import Row
+from hipbuild.components.names import Row
 
 from .headers import Declaration
 from .rules import FOLDED_STATUSES, UNCONVERTED_ENUMS

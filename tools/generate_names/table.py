@@ -9,7 +9,7 @@ from itertools import chain, count
 
 from clang.cindex import Cursor, CursorKind, Type
 
-from hipbuild.translate.names import Row
+from hipbuild.components.names import Row
 
 from . import enums, signatures
 from .headers import Declaration

@@ -5,13 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from hipbuild import components
 from hipbuild.translate.lexer import Source, Token
 from hipbuild.translate.rules import Finding, Rule
 
-_LIBRARIES = (
-    rb"cuda|cudart|cublas(?:Lt)?|cufftw?|curand|cusolver(?:Mg)?|cusparse(?:Lt)?|cudnn\w*|cutensor"
-    rb"|cupti|cufile|nccl|nvrtc|nvJitLink|nvToolsExt|nvidia-ml|nvcuvid|nvjpeg|nvinfer|npp[a-z]+"
-)
+_LIBRARIES = components.either(one.opened_as for one in components.ALL).encode()
 LINK_NAME = re.compile(_LIBRARIES)
 # The whole of a string, so that a message which mentions a library does not count.
 _FILE_NAME = re.compile(rb"""lib(?<=["'/]lib)(%s)(?:\.so[\w.%%{}*]*)?["']""" % _LIBRARIES)

@@ -5,13 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from hipbuild.translate.lexer import Source, Token
+from hipbuild.translate.ptx.notes import MATRIX_EMULATED
 from hipbuild.translate.rules import Finding, Result, Rule
-
-MATRIX_EMULATED = (
-    "matrix-emulated",
-    "mma and wmma are computed without matrix cores, so they are much slower than on NVIDIA",
-    "For speed, use rocWMMA or hipBLAS under #ifdef USE_ROCM, and define that.",
-)
 
 
 def _asm(source: Source, keyword: Token) -> Iterable[Result]:

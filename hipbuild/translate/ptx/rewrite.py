@@ -18,7 +18,8 @@ from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
 from hipbuild.translate.lexer import Source, Token
-from hipbuild.translate.ptx import MATRIX_EMULATED, emit, statement, syntax, table
+from hipbuild.translate.ptx import emit, statement, syntax, table
+from hipbuild.translate.ptx.notes import MATRIX_EMULATED
 from hipbuild.translate.ptx.registers import Scopes
 from hipbuild.translate.ptx.statement import Argument, AsmStatement, Reading
 from hipbuild.translate.ptx.syntax import Untranslatable

@@ -4,28 +4,22 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from hipbuild.components.model import Surroundings
+from hipbuild.components.torch import headers
 from hipbuild.errors import HipBuildError
 from hipbuild.nvcc.request import Request, SourceFile
-from hipbuild.toolkit import torch_headers
-from hipbuild.toolkit.standin import Toolkit
 
 
-def include_folder(request: Request) -> str | None:
-    return next(filter(torch_headers.is_torch, (*request.include_dirs, *request.system_dirs)), None)
-
-
-def adapt(toolkit: Toolkit, request: Request, source: SourceFile) -> Request:
+def adapt(request: Request, source: SourceFile, found: str, around: Surroundings) -> Request:
     plain = request.include_dirs
-    if not (found := include_folder(request)):
-        return request
     include = Path(found)
-    if not torch_headers.is_for_rocm(include):
+    if not headers.is_for_rocm(include):
         if source.has_device_code:
             raise not_for_rocm(f"the PyTorch in {include.parent}")
         return request
-    ours = str(torch_headers.folder(toolkit.cache, include, toolkit.version))
+    ours = str(headers.folder(around.cache, include, around.version))
     place = plain.index(found) if found in plain else len(plain)
-    major, minor, _ = toolkit.rocm.version
+    major, minor, _ = around.rocm.version
     # torch's own build defines these, and its headers test them.
     macros = {
         "USE_ROCM": 1,
@@ -41,7 +35,7 @@ def adapt(toolkit: Toolkit, request: Request, source: SourceFile) -> Request:
         no_toolkit=False,
         include_dirs=(*plain[:place], ours, *plain[place:]),
         macros=(*defaults, *request.macros),
-        standard=torch_headers.standard(include, request.standard),
+        standard=headers.standard(include, request.standard),
     )
 
 

@@ -55,17 +55,9 @@ _LIBCU = {
 }
 
 _SYNONYMS = {
-    "cuda_awbarrier_primitives.h": "cuda_awbarrier.h",
-    "cuda_pipeline_primitives.h": "cuda_pipeline.h",
     "cuda/std/ccomplex": "cuda/std/complex",
-    # ROCm's own versions of these would clash with ours.
-    "hip/hip_cooperative_groups.h": "cooperative_groups.h",
+    # ROCm's own version of this would clash with ours.
     "thrust/system/hip/detail/nv/target.h": "nv/target",
-}
-
-_REFUSED = {
-    "cuda/annotated_ptr": "its cache policies are NVIDIA's; use plain pointers",
-    "cuda/ptx": "it wraps instructions of NVIDIA's compute capability 9.0 and later",
 }
 
 _SM_VERSIONS = (35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90, 100, 110, 120)
@@ -103,12 +95,10 @@ def _libcu() -> dict[str, str]:
     for sm in _SM_VERSIONS:
         headers["nv/target"] += _condition(f"NV_PROVIDES_SM_{sm}", f"HIPBUILD_TARGET_SM >= {sm}")
         headers["nv/target"] += _condition(f"NV_IS_EXACTLY_SM_{sm}", f"HIPBUILD_TARGET_SM == {sm}")
-    for path, reason in _REFUSED.items():
-        headers[path] = f'#error "<{path}> is not available on AMD GPUs: {reason}"\n'
     return headers
 
 
-def forwarding_headers() -> dict[str, str]:
+def forwarding() -> dict[str, str]:
     """Return each header's text by its path under include/."""
     thrust = {
         f"thrust/system/cuda/{name}.h": _including(f"thrust/system/hip/{name}.h")

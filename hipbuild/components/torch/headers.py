@@ -20,7 +20,7 @@ from hipbuild.translate.rules import Edit, apply
 # Made only by torch's build for ROCm, and so also a witness of reinstallation.
 _ROCM_MARK = "c10/hip/impl/hip_cmake_macros.h"
 _TABLES = "../utils/hipify/cuda_to_hip_mappings.py"
-_WRAPPERS = Path(__file__).with_name("torch_include")
+_WRAPPERS = Path(__file__).with_name("wrappers")
 _NAMES = "hipbuild/torch/names.h"
 _INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
 
@@ -46,10 +46,6 @@ _WAVE_WIDE = {
         for name in b"shfl shfl_up shfl_down shfl_xor ballot lane_id".split()
     },
 }
-
-
-def is_torch(include: str | Path) -> bool:
-    return os.path.isfile(os.path.join(include, "ATen/ATen.h"))
 
 
 def is_for_rocm(include: Path) -> bool:

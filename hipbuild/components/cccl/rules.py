@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from hipbuild.translate.lexer import Source, Token
-from hipbuild.translate.rules import Edit, Rule
+from hipbuild.translate.rules import Edit
 
 
-def _reopened_namespace(source: Source, token: Token) -> Iterator[Edit]:
+def reopened_namespace(source: Source, token: Token) -> Iterator[Edit]:
     """Send additions to `namespace cub`, which is only an alias, to hipCUB's own."""
     if source.next_text(token) != b"{" or source.previous_text(token) != b"namespace":
         return
@@ -16,8 +16,3 @@ def _reopened_namespace(source: Source, token: Token) -> Iterator[Edit]:
     # A copy of CUB in the project includes its own headers in quotes.
     if not is_nested and b"<cub/" in source.code:
         yield Edit(token.start, token.end, b"hipcub")
-
-
-RULES: dict[bytes, Rule] = {b"cub": _reopened_namespace}
-
-RENAMES: dict[bytes, bytes] = {b"THRUST_DEVICE_SYSTEM_CUDA": b"THRUST_DEVICE_SYSTEM_HIP"}

@@ -1,0 +1,19 @@
+"""Fourier transforms."""
+
+from hipbuild.components.model import Component, Table, with_static
+
+RECORDS = [
+    Component(
+        "cuFFT",
+        "hipFFT",
+        headers=("cufft.h", "cufftXt.h"),
+        packages=("hipfft-dev", "libhipfft-dev"),
+        probe="hipfft/hipfft.h",
+        rocm_library="hipfft",
+        links=(*with_static("cufft"), "cufft_static_nocallback"),
+        opened_as="cufft",
+        tables=(Table(rocm_headers=("hipfft/*.h",), only_in_cxx="hipfftXt"),),
+        forwards={"cufft.h": "cudalibxt.h cufftXt.h"},
+        exported_headers={"hipfft/hipfft.h": "cufft.h", "hipfft/hipfftXt.h": "cufftXt.h"},
+    )
+]

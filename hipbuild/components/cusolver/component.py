@@ -1,0 +1,21 @@
+"""Solvers and factorisations."""
+
+from hipbuild.components.model import Component, Table, with_static
+
+_HEADERS = ("cusolver_common.h", "cusolverDn.h", "cusolverSp.h", "cusolverRf.h")
+
+RECORDS = [
+    Component(
+        "cuSOLVER",
+        "hipSOLVER",
+        headers=_HEADERS,
+        packages=("hipsolver-dev", "libhipsolver-dev"),
+        probe="hipsolver/hipsolver.h",
+        rocm_library="hipsolver",
+        links=with_static("cusolver"),
+        empty_links=("cusolver_lapack_static", "cusolver_metis_static"),
+        opened_as="cusolver",
+        tables=(Table(rocm_headers=("hipsolver/**/*.h",)),),
+        exported_headers={"hipsolver/hipsolver.h": " ".join(_HEADERS)},
+    )
+]

@@ -1,0 +1,19 @@
+"""Sparse linear algebra."""
+
+from hipbuild.components.model import Component, Table, with_static
+
+RECORDS = [
+    Component(
+        "cuSPARSE",
+        "hipSPARSE",
+        headers=("cusparse.h", "cusparse_v2.h"),
+        packages=("hipsparse-dev", "libhipsparse-dev"),
+        probe="hipsparse/hipsparse.h",
+        rocm_library="hipsparse",
+        links=with_static("cusparse"),
+        opened_as="cusparse",
+        tables=(Table(rocm_headers=("hipsparse/**/*.h",)),),
+        forwards={"cusparse.h": "cusparse_v2.h"},
+        exported_headers={"hipsparse/hipsparse.h": "cusparse.h cusparse_v2.h"},
+    )
+]

@@ -1,0 +1,142 @@
+"""The record that describes a component. Every field but the first may be left out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from hipbuild.cache import Cache
+from hipbuild.nvcc.request import Request, SourceFile
+from hipbuild.rocm.installation import Installation
+from hipbuild.translate.rules import Rule
+
+
+class Table(NamedTuple):
+    """A table of API names: `names.tsv`, or `names_SUFFIX.tsv` in the component's folder."""
+
+    suffix: str = ""
+    #: Patterns of ROCm's headers that declare its names. With None, no header is made from it.
+    rocm_headers: tuple[str, ...] | None = None
+    #: A pattern of the statuses that can be spelled out, as cudaGetErrorName does.
+    statuses: str = ""
+    #: A pattern of the names that C files cannot be shown.
+    only_in_cxx: str = ""
+
+
+class OptIn(NamedTuple):
+    """A macro with which a user accepts ROCm's functions where they give other results."""
+
+    macro: str
+    #: Why a name whose treatment is `differs` is refused without it.
+    refusal: str
+    #: Names of ROCm's that are not used even with it.
+    unused: tuple[str, ...] = ()
+
+
+class Surroundings(NamedTuple):
+    cache: Cache
+    rocm: Installation
+    #: Stands for hipbuild's own code.
+    version: str
+
+
+class Component(NamedTuple):
+    #: As its users know it, and what AMD has in its place.
+    title: str
+    counterpart: str = ""
+    #: Whether there is no stand-in for it. `counterpart` is then only the nearest.
+    is_absent: bool = False
+    #: How the names of the headers start that show its use.
+    headers: tuple[str, ...] = ()
+
+    # Installing and linking
+
+    #: The packages of ROCm's that it needs, in AMD's repositories and in Debian.
+    packages: tuple[str, str] | None = None
+    #: For one that is installed apart from the compiler, a header that shows its presence.
+    probe: str = ""
+    #: ROCm's link name, and CUDA's names for it. ROCm has no archives, so static ones count too.
+    rocm_library: str = ""
+    links: tuple[str, ...] = ()
+    #: Names that builds link without calling them, so that an empty archive serves.
+    empty_links: tuple[str, ...] = ()
+    is_always_linked: bool = False
+    #: A pattern of the link names that programs open while they run.
+    opened_as: str = ""
+
+    # The toolkit's headers, beside those in the component's `include` folder
+
+    tables: tuple[Table, ...] = ()
+    opt_in: OptIn | None = None
+    #: Small headers, between spaces, by the one that holds what they declare.
+    forwards: Mapping[str, str] = {}
+    #: Headers that are an error to include, with the reason.
+    refused: Mapping[str, str] = {}
+    #: Is given ROCm's include folder, and returns more headers by their paths.
+    generate: Callable[[Path], Mapping[str, str]] | None = None
+
+    # Translation, beside the tables
+
+    renames: Mapping[bytes, bytes] = {}
+    rules: Mapping[bytes, Rule] = {}
+    #: The macro in which it gives CUDA's version.
+    version_macro: str = ""
+    #: Its macros by which code could tell that it is compiled for AMD.
+    amd_macros: tuple[str, ...] = ()
+    #: For source that is to do without the toolkit: CUDA's headers, between spaces, by ROCm's.
+    exported_headers: Mapping[str, str] = {}
+    exported_names: Mapping[str, str] = {}
+
+    # Compiling with its own headers
+
+    #: Files by which its include folder is known, whose headers are then not translated.
+    marks: tuple[str, ...] = ()
+    #: A folder inside that one, or inside NVIDIA's, which is also put on the search path.
+    inner_folder: str = ""
+    #: How its paths start in the system's folders, where they are not translated either.
+    installed_as: tuple[str, ...] = ()
+    #: How its headers start if they are translated, but not edited along with a project.
+    unedited: tuple[str, ...] = ()
+    #: How the headers start that even a file without device code can read only in HIP mode.
+    need_hip_mode: tuple[str, ...] = ()
+    #: Patterns of headers, with what each costs to read. The prelude of a .cu file costs 1.
+    costs: Mapping[str, float] = {}
+    #: A pattern of the headers whose order cannot matter.
+    any_order: str = ""
+    #: A pattern of the headers that clang reads much faster than g++.
+    prefer_clang: str = ""
+    #: For a framework, which makes a port of any file that has its first mark on the search path.
+    #: It is given that folder, and returns the request with all that the framework needs.
+    adapt: Callable[[Request, SourceFile, str, Surroundings], Request] | None = None
+    #: Switches for AMD that a framework's headers need, even where the user's files must not.
+    needed_switches: tuple[str, ...] = ()
+
+    #: The name of its folder, which is filled in when it is found.
+    name: str = ""
+
+    @property
+    def package(self) -> str:
+        assert self.packages
+        return "{} (AMD's repositories) or {} (Debian, Ubuntu)".format(*self.packages)
+
+    @property
+    def folder(self) -> Path:
+        return Path(__file__).with_name(self.name)
+
+    @property
+    def remedy(self) -> str:
+        """What to do about one that is absent."""
+        return (
+            f"{self.title} exists only for NVIDIA GPUs. "
+            f"Build without it, or port its calls to {self.counterpart}."
+        )
+
+
+def with_static(name: str) -> tuple[str, str]:
+    return name, f"{name}_static"
+
+
+def generated_header(lines: Iterable[str]) -> str:
+    start = ["// Generated by hipbuild.", "#pragma once", "#pragma GCC system_header"]
+    return "\n".join([*start, *lines, ""])

@@ -1,0 +1,19 @@
+"""Communication between GPUs. RCCL has NCCL's own names."""
+
+from hipbuild.components.model import Component, Table, with_static
+
+RECORDS = [
+    Component(
+        "NCCL",
+        "RCCL",
+        headers=("nccl.h",),
+        packages=("rccl-dev", "librccl-dev"),
+        probe="rccl/rccl.h",
+        rocm_library="rccl",
+        links=with_static("nccl"),
+        opened_as="nccl",
+        tables=(Table(),),
+        exported_headers={"rccl/rccl.h": "nccl.h"},
+        installed_as=("rccl",),
+    )
+]

@@ -1,0 +1,18 @@
+"""Annotations for profilers."""
+
+from hipbuild.components.model import Component, Table
+
+RECORDS = [
+    Component(
+        "NVTX",
+        "ROCTX",
+        empty_links=("nvToolsExt",),
+        opened_as="nvToolsExt",
+        tables=(Table(),),
+        forwards={
+            "nvtx3/nvToolsExt.h": """nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h
+                nvtx3/nvToolsExtCuda.h nvtx3/nvToolsExtCudaRt.h"""
+        },
+        exported_headers={"roctracer/roctx.h": "nvToolsExt.h nvtx3/nvToolsExt.h"},
+    )
+]

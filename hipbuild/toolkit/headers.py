@@ -1,0 +1,32 @@
+"""The headers that the language and the components give a toolkit."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from hipbuild import components
+from hipbuild.toolkit.aliases import alias_headers
+
+
+def written() -> dict[str, Path]:
+    """Return those that are files of hipbuild's, by their paths under include/."""
+    roots = {Path(__file__).parent, *(one.folder for one in components.ALL)}
+    folders = [root / "include" for root in sorted(roots)]
+    return {
+        str(path.relative_to(folder)): path
+        for folder in folders
+        for path in folder.rglob("*")
+        if path.is_file()
+    }
+
+
+def generated(rocm_include: Path) -> dict[str, str]:
+    """Return the text of the others, for the ROCm with these headers."""
+    headers = alias_headers(rocm_include)
+    for one in components.ALL:
+        for target, names in one.forwards.items():
+            headers |= dict.fromkeys(names.split(), f"#include <{target}>\n")
+        for name, reason in one.refused.items():
+            headers[name] = f'#error "<{name}> is not available on AMD GPUs: {reason}"\n'
+        headers |= one.generate(rocm_include) if one.generate else {}
+    return headers
