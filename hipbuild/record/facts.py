@@ -34,6 +34,7 @@ _NAMES = {
     PROCESSOR: "the processor",
 }
 
+_FILE = "a file"
 LARGE = 1024**2
 
 
@@ -47,8 +48,10 @@ class Record(NamedTuple):
     def plus(self, other: Record) -> Record:
         shared = self.facts.keys() & other.facts.keys()
         changed = next((fact for fact in shared if self.facts[fact] != other.facts[fact]), "")
+        both = {**self.facts, **other.facts}
         return Record(
-            {**self.facts, **other.facts},
+            # A file that was read is also known to be there.
+            {f: v for f, v in both.items() if v != _FILE or CONTENT + f[1:] not in both},
             {**self.stamps, **other.stamps},
             self.gap or other.gap or (changed and changed_meanwhile(changed[1:])),
         )
@@ -150,7 +153,7 @@ class Present:
             return files.digest(os.readlink(path))
         status = os.stat(path)
         if kind == PRESENCE or not stat.S_ISREG(status.st_mode):
-            return "folder" if stat.S_ISDIR(status.st_mode) else "file"
+            return "a folder" if stat.S_ISDIR(status.st_mode) else _FILE
         if kind == CONTENT and status.st_size <= LARGE:
             return files.content_digest(path)
         stamp = files.stamp(path)

@@ -53,5 +53,5 @@ def test_one_message_and_no_traceback(tmp_path, arguments, message):
     result = hipbuild(*arguments, cwd=write(tmp_path, TREE), check=False)
     assert result.returncode == 1
     assert message in result.stderr
-    assert result.stderr.count("error:") == 1
+    assert result.stderr.lower().count("error:") == 1
     assert "Traceback" not in result.stderr
