@@ -36,6 +36,9 @@ def spelling(word: str, places: Mapping[str, str]) -> str:
     for path, name in places.items():
         if files.is_under(word, path):
             return f"<{name}>{word[len(path) :]}"
+        # CMake names the object of a source outside its tree after that source's whole path.
+        if word.endswith(".o") and f".dir{path}/" in word:
+            return word.replace(f".dir{path}/", f".dir/<{name}>/")
     return word
 
 
