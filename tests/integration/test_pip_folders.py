@@ -7,7 +7,7 @@ import time
 
 import pytest
 from projects import OFFLINE, install, installed, project
-from support import run, write
+from support import compiled, run, write
 
 # Runs hipbuild where the numbered system calls are refused, and with no capabilities to gain.
 CONFINED = """
@@ -100,6 +100,13 @@ def test_data_and_neighbours_are_copied_only_if_they_are_read(tmp_path):
     install(tmp_path, source)
     seen = (tmp_path / "site/seen").read_text().split()
     assert seen == ["small", str(20 << 20), str(20 << 20), "1", "linked"]
+
+
+def test_objects_of_neighbouring_sources_are_found_in_the_cache(tmp_path):
+    write(tmp_path, {"common/k.cu": '#include "Core"', "common/Core": "__global__ void k() {}"})
+    code = "sh('nvcc -c $PWD/../common/k.cu'); out['k.o'] = Path('k.o')"
+    source = project(tmp_path / "p", code)
+    assert [compiled(install(tmp_path, "-U", source)) for _ in range(2)] == [1, 0]
 
 
 def test_a_server_that_a_build_starts_outlives_it(tmp_path):

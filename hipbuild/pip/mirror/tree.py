@@ -23,7 +23,7 @@ from hipbuild.pip.mirror.watch import Use
 
 _NOT_FILES = ("/dev/", "/proc/", "/sys/")
 _ON_THE_NAME = (Use.CREATE, Use.REMOVE, Use.MOVE)
-_HARMLESS = (Use.LOOK, Use.READ, Use.LINK_TO)
+_HARMLESS = (Use.LOOK, Use.STAT, Use.READ, Use.LINK_TO)
 _READ_BY_PIP = ("pyproject.toml", "setup.py", "setup.cfg")
 _MAX_LINKS = 40
 # The most that is copied of one folder outside the project, which the build may not even need.
@@ -123,6 +123,10 @@ class Mirror:
             self._hollow.discard(path)
         if use is Use.MOVE:
             self._copy(twin, follow=False)
+        elif use is Use.STAT:
+            # Filling changes a file's ctime, which a compiler's cache would take for an edit.
+            if path in self._hollow and _may_be_included(path):
+                self._fill(path)
         elif use not in (Use.LOOK, Use.CREATE):
             self._list(path)
             if use is not Use.REMOVE:
@@ -243,6 +247,11 @@ class Mirror:
             self._copy(f"{self.root}{path}", follow=False)
         for path in self._hollow:
             os.unlink(self.root + path)
+
+
+def _may_be_included(path: str) -> bool:
+    is_bare = not os.path.splitext(path)[1]
+    return path.endswith(sources.SUFFIXES) or (is_bare and os.path.getsize(path) < 64 * 1024)
 
 
 def _fits(folder: str) -> bool:

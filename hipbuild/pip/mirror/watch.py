@@ -26,6 +26,8 @@ from functools import cache
 
 class Use(enum.Enum):
     LOOK = enum.auto()
+    #: stat(), as distinct from the lstat() with which git goes through a whole checkout.
+    STAT = enum.auto()
     READ = enum.auto()
     CHANGE = enum.auto()
     OVERWRITE = enum.auto()
@@ -43,8 +45,8 @@ Handler = Callable[[str, Use], None]
 # Where the use is a number, it is the argument that holds the flags of open().
 _Path = tuple[int | None, int, Use | int]
 _CALLS: dict[int, tuple[_Path, ...]] = {
-    # stat, lstat, access, chdir, readlink, statfs, and the four that read extended attributes
-    **dict.fromkeys((4, 6, 21, 80, 89, 137, 191, 192, 194, 195), ((None, 0, Use.LOOK),)),
+    # lstat, access, chdir, readlink, statfs, and the four that read extended attributes
+    **dict.fromkeys((6, 21, 80, 89, 137, 191, 192, 194, 195), ((None, 0, Use.LOOK),)),
     # newfstatat, readlinkat, faccessat, statx, faccessat2
     **dict.fromkeys((262, 267, 269, 332, 439), ((0, 1, Use.LOOK),)),
     # truncate, chmod, chown, utime, setxattr, removexattr, utimes
@@ -56,6 +58,7 @@ _CALLS: dict[int, tuple[_Path, ...]] = {
     **dict.fromkeys((84, 87), ((None, 0, Use.REMOVE),)),  # rmdir, unlink
     **dict.fromkeys((264, 316), ((0, 1, Use.MOVE), (2, 3, Use.MOVE))),  # renameat, renameat2
     2: ((None, 0, 1),),  # open
+    4: ((None, 0, Use.STAT),),  # stat
     59: ((None, 0, Use.READ),),  # execve
     82: ((None, 0, Use.MOVE), (None, 1, Use.MOVE)),  # rename
     85: ((None, 0, Use.OVERWRITE),),  # creat
@@ -69,12 +72,12 @@ _CALLS: dict[int, tuple[_Path, ...]] = {
 }
 # io_uring_setup and openat2. Their callers expect old kernels, and fall back on the calls above.
 _WITHHELD = (425, 437)
-_SIGACTION, _SECCOMP = 13, 317
+_SIGACTION, _NEWFSTATAT, _SECCOMP = 13, 262, 317
 _RECEIVE, _SEND, _SET_FLAGS = 0xC0502100, 0xC0182101, 0x40082104
 _NOTIFICATION, _RESPONSE = struct.Struct("=QI4xi12x6Q"), struct.Struct("=QqiI")
 _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 36, 38
 _SA_RESTART = 0x10000000
-_AT_FDCWD = -100
+_AT_FDCWD, _AT_SYMLINK_NOFOLLOW = -100, 0x100
 _PATH_MAX = 4096
 
 _libc = ctypes.CDLL(None, use_errno=True)
@@ -176,7 +179,9 @@ def _consider(pid: int, call: int, arguments: list[int], handler: Handler) -> in
             if call == _SIGACTION:
                 _restart_calls(memory, arguments[1])
                 return 0
-            uses = list(_uses(pid, memory, _CALLS[call], arguments))
+            is_stat = call == _NEWFSTATAT and not arguments[3] & _AT_SYMLINK_NOFOLLOW
+            paths = ((0, 1, Use.STAT),) if is_stat else _CALLS[call]
+            uses = list(_uses(pid, memory, paths, arguments))
         finally:
             os.close(memory)
     except (OSError, OverflowError):
