@@ -7,11 +7,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from hipbuild.pip import source
-from hipbuild.pip.arguments import Arguments
+from hipbuild import HipBuildError
+from hipbuild.pip import internals
 
 ARCH = "gfx942"
 HIPBUILD = (sys.executable, "-m", "hipbuild")
@@ -83,6 +84,13 @@ def with_empty_caches(folder: Path) -> dict[str, str]:
 def unpack(requirement: str, folder: Path) -> Path:
     """Download a package's source into a new folder."""
     folder.mkdir()
-    project = source.fetch(requirement, Arguments("wheel", [requirement]), folder)
-    assert project
-    return project
+    found = []
+
+    def fetch_and_stop(pip: internals.Pip) -> None:
+        found.append(pip.fetch(next(pip.packages()), folder))
+        raise HipBuildError("only the source is wanted")
+
+    with suppress(HipBuildError):
+        internals.run("wheel", ["--quiet", requirement], fetch_and_stop, fetch_and_stop)
+    assert found and found[0], f"{requirement} has no source"
+    return found[0]

@@ -32,7 +32,10 @@ def run(command: Sequence[str], settings: Settings) -> None:
     is_front_end = program in _BUILD_FRONT_ENDS
     is_installer = bool(_INSTALLER.fullmatch(program.removeprefix("-m ")))
     installer = installers.for_command(command)
-    with building(settings) as build, tempfile.TemporaryDirectory(prefix="pip-work-") as folder:
+    with (
+        building(settings, command=command) as build,
+        tempfile.TemporaryDirectory(prefix="pip-work-") as folder,
+    ):
         work = Path(folder)
         variables = installers.environment(build) | installers.uv_on_path(build)
         variables |= isolation.header_path(build, projects)

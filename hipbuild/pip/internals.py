@@ -30,7 +30,7 @@ from hipbuild import files
 from hipbuild.errors import HipBuildError, ToolFailed
 from hipbuild.pip.output import masked
 
-_OLDEST = (23, 1)
+_OLDEST, _NEWEST_TESTED = (22, 0), (26, 3)
 # pip lets these through when an archive is damaged.
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, OSError)
 
@@ -157,9 +157,10 @@ class Pip:
             if editable
             else constructors.install_req_from_line
         )
-        item = make(project.as_uri(), config_settings=package.requirements[0].config_settings)
+        item = make(project.as_uri())
+        item.config_settings = getattr(package.requirements[0], "config_settings", None)
         item.use_pep517 = item.permit_editable_wheels = True  # Later versions assume both.
-        caller = importlib.import_module("pip._vendor.pyproject_hooks").BuildBackendHookCaller
+        caller = getattr(_hooks(), "BuildBackendHookCaller", None) or _hooks().Pep517HookCaller
         call_hook = caller._call_hook
 
         def call_with_runner(backend: Any, *arguments: Any) -> Any:
@@ -173,7 +174,7 @@ class Pip:
         ):
             if editable:
                 preparer.prepare_editable_requirement(item)
-                package.origin = item.download_info
+                package.origin = getattr(item, "download_info", None)
             else:
                 preparer._prepare_linked_requirement(item, False)
             backend = item.pep517_backend
@@ -191,8 +192,8 @@ class Pip:
             f"{first.name or name}[{extras}] @ {wheel.as_uri()}",
             comes_from=first.comes_from,
             user_supplied=True,
-            hash_options={"sha256": [digest]} if self._preparer.require_hashes else None,
         )
+        item.hash_options = {"sha256": [digest]} if self._preparer.require_hashes else {}
         redirected = [other for other in self._about(name) if other.constraint and other.link]
         gone = (*package.requirements, *redirected)
         self._requirements = [item, *(other for other in self._requirements if other not in gone)]
@@ -228,7 +229,7 @@ class Pip:
             if name in self._built:
                 continue
             source = item.source_dir and Path(item.unpacked_source_directory)
-            if link := item.cached_wheel_source_link:
+            if link := getattr(item, "cached_wheel_source_link", None):
                 package = Package(name, True, False, [item], link)
                 try:
                     source = self.fetch(package, scratch / name)
@@ -273,9 +274,9 @@ def run(
     after: Callable[[Pip], None],
 ) -> None:
     """Run `pip ACTION WORDS`, with a step before it resolves and one before it changes anything."""
-    _check_version()
-    command = _pip("commands").create_command(action, isolated="--isolated" in words)
-    make_resolver, run_command = command.make_resolver, command.run
+    with _with_known_pip():
+        command = _pip("commands").create_command(action, isolated="--isolated" in words)
+        make_resolver, run_command = command.make_resolver, command.run
     failures: list[HipBuildError] = []
     operands: list[str] = []
 
@@ -295,7 +296,8 @@ def run(
     def run_and_keep_our_errors(options: Any, arguments: list[str]) -> Any:
         operands.extend(arguments)
         try:
-            return run_command(options, arguments)
+            with _with_known_pip():
+                return run_command(options, arguments)
         except HipBuildError as error:
             failures.append(error)
             return 1
@@ -313,19 +315,41 @@ def run(
         raise ToolFailed(f"pip failed with status {status}", status)
 
 
-def _check_version() -> None:
+def _version() -> tuple[int, ...]:
     try:
-        version = importlib.import_module("pip").__version__
+        text = importlib.import_module("pip").__version__
     except ImportError:
         raise HipBuildError(
             f"pip is not installed for {sys.executable}",
             "Install it with `python -m ensurepip`, or use `hipbuild run -- uv pip install`.",
         ) from None
-    if tuple(int(part) for part in version.split(".")[:2] if part.isdigit()) < _OLDEST:
+    return tuple(int(part) for part in text.split(".")[:2] if part.isdigit())
+
+
+@contextmanager
+def _with_known_pip() -> Iterator[None]:
+    """Refuse a pip that is too old, and explain a failure that a newer one may have caused."""
+    version = _version()
+    found, oldest, newest = (".".join(map(str, v)) for v in (version, _OLDEST, _NEWEST_TESTED))
+    if version < _OLDEST:
         raise HipBuildError(
-            f"pip {version} is too old; hipbuild needs {'.'.join(map(str, _OLDEST))} or later",
+            f"pip {found} is too old; hipbuild needs {oldest} or later",
             "Run `python -m pip install --upgrade pip`.",
         )
+    try:
+        yield
+    except (AttributeError, ImportError, KeyError, TypeError) as error:
+        if version <= _NEWEST_TESTED:
+            raise
+        raise HipBuildError(
+            f"pip {found} has changed in a way that this hipbuild does not know ({error!r})",
+            f"Upgrade hipbuild, install pip {newest}, or use `hipbuild run -- pip install`.",
+        ) from None
+
+
+def _hooks() -> Any:
+    name = "pyproject_hooks" if _version() >= (23, 0) else "pep517.wrappers"
+    return importlib.import_module(f"pip._vendor.{name}")
 
 
 def _pip(module: str) -> Any:
@@ -334,8 +358,7 @@ def _pip(module: str) -> Any:
 
 @contextmanager
 def _explained(cause: str) -> Iterator[None]:
-    hooks: Any = importlib.import_module("pip._vendor.pyproject_hooks")
-    errors = _pip("exceptions")
+    hooks, errors = _hooks(), _pip("exceptions")
     try:
         yield
     except (errors.PipError, hooks.BackendUnavailable, hooks.HookMissing, *_DAMAGE) as error:

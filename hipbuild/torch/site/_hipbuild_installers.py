@@ -57,7 +57,7 @@ def _record_wheels(module: Any) -> None:
 
         return build
 
-    caller = module.BuildBackendHookCaller
+    caller = getattr(module, "BuildBackendHookCaller", None) or module.Pep517HookCaller
     caller.build_wheel = recording(caller.build_wheel, False)
     caller.build_editable = recording(caller.build_editable, True)
 
@@ -115,5 +115,6 @@ PATCHES = {
     "pip._internal.cache": _keep_only_downloads,
     "pip._internal.cli.req_command": _attend_to_requirements,
     "pip._vendor.pyproject_hooks": _record_wheels,
+    "pip._vendor.pep517.wrappers": _record_wheels,
     "pyproject_hooks": _record_wheels,
 }
