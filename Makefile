@@ -49,7 +49,9 @@ $(VENV)/ready: pyproject.toml | toolchain
 	$(VENV)/bin/python -m pip install --quiet --editable .
 	touch $@
 
+# hipbuild uses pip's internals, so this environment has the newest, and the other Python's own.
 $(VENV)/ready-for-tests: $(VENV)/ready
+	$(VENV)/bin/python -m pip install --quiet --upgrade pip
 	$(VENV)/bin/python -m pip install --quiet --editable ".[test,lint,nvidia]"
 	touch $@
 

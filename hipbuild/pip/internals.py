@@ -57,6 +57,8 @@ class Package:
     #: Where pip's `Link` to the source is not known, it is looked up by name.
     link: Any = field(default=None, repr=False)
     origin: Any = field(default=None, repr=False)
+    #: Where its source is, once it has been found.
+    top: str = ""
 
     @property
     def name(self) -> str:
@@ -104,7 +106,7 @@ class Pip:
                 first.ensure_has_source_dir(self._preparer.src_dir)
                 first.update_editable()
         top = first.source_dir if package.is_editable else link.file_path
-        package.origin = _origin(link, top)
+        package.origin, package.top = _origin(link, top), top
         return _project(Path(top), link)
 
     def fetch(self, package: Package, folder: Path) -> Path | None:
@@ -117,7 +119,7 @@ class Pip:
             hashes = self._hashes(package, link)
             unpack = _pip("operations.prepare").unpack_url
             unpack(link, str(folder), download, verbosity, hashes=hashes)
-            package.origin = _origin(link, str(folder))
+            package.origin, package.top = _origin(link, str(folder)), str(folder)
         return _project(folder, link)
 
     def index_options(self) -> list[str]:
@@ -221,6 +223,8 @@ class Pip:
                 item.should_reinstall = installed.get(name, item.should_reinstall)
                 # What `pip freeze` and --report show must not be a temporary file.
                 item.download_info, item.original_link = package.origin, package.link
+                if _version() < (22, 2):  # These work it out as they install.
+                    item.source_dir, item.editable = package.top, package.is_editable
         return self._resolved
 
     def others(self, scratch: Path) -> Iterator[tuple[str, bool, Path | None]]:

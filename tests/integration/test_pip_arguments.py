@@ -11,6 +11,8 @@ from projects import OFFLINE, hollow_wheel, install, installed, project, sdist
 from support import run, snapshot, write
 
 TRUE, FALSE = 'os_name == "posix"', 'os_name == "nt"'
+pytestmark = pytest.mark.core
+
 EXTRA = "Provides-Extra: x\nRequires-Dist: {}; extra == 'x'\n"
 # Shows whether the toolkit was in view, and leaves a mark where it ran.
 BUILT = "out[INFO + '.txt'] = str(['CUDACXX' in os.environ, config_settings]); open('mark', 'w')"
