@@ -8,7 +8,10 @@ import re
 from hipbuild import files
 from hipbuild.compiler import commands, flags, own_code, portable
 from hipbuild.compiler.plan import Plan
+from hipbuild.record import facts
 from hipbuild.record.facts import Present, Record
+
+_WITH_PATH = re.compile(r"(?!-f\w+-prefix-map=)(?:-[\w-]*=?)?(/.*)", re.DOTALL)
 
 
 def of_source(plan: Plan) -> str:
@@ -43,9 +46,15 @@ def of_object(plan: Plan, name: str) -> str:
 
 
 def as_given(plan: Plan, observed: Record) -> Record:
-    """The overlay makes every path absolute, but another project must check its own files."""
+    """Make sure that another copy of the project checks its own files, and not this one's."""
     relative, absolute = _named_folders(plan)
-    return observed.moved(relative | absolute) if plan.kind.is_translated else observed
+    respelled = observed.moved(relative | absolute)
+    if plan.kind.is_translated:
+        return respelled  # The overlay made every path absolute.
+    if respelled.facts == observed.facts:
+        return observed
+    # Something that the command does not show, such as a wrapper, has worked these paths out.
+    return observed.plus(Present(plan.toolkit.cache).of([facts.FOLDER]))
 
 
 def with_own_files(plan: Plan, observed: Record) -> Record:
@@ -64,6 +73,8 @@ def _named_folders(plan: Plan) -> tuple[dict[str, str], dict[str, str]]:
     """Return how the command spells its folders, for the relative and for the absolute ones."""
     toolkit = plan.toolkit
     folders = [os.path.dirname(plan.source.path) or ".", *(path for _, path in plan.folders)]
+    folders += (folder.path for folder in plan.closure.search.folders)
+    folders += (m[1] for word in commands.options(plan) if (m := _WITH_PATH.fullmatch(word)))
     folders += *toolkit.compiler.system_folders, str(toolkit.rocm.root), str(toolkit.root)
     relative = {os.path.abspath(path): path for path in folders if not os.path.isabs(path)}
     absolute = {path: path for path in map(os.path.normpath, filter(os.path.isabs, folders))}

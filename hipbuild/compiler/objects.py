@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hipbuild import cache, journal, process
-from hipbuild.compiler import attempts, commands, flags, kept, keys, notices, passes
+from hipbuild.compiler import attempts, commands, flags, kept, keys, notices, passes, pch
 from hipbuild.compiler.attempts import Attempt
 from hipbuild.compiler.kept import Made
 from hipbuild.compiler.passes import Workspace
@@ -118,7 +118,7 @@ def _listed(attempt: Attempt) -> Made:
 def _described(attempt: Attempt, output: str, work: Workspace) -> Made:
     plan, header, seen = attempt.plan, attempt.header, work.seen()
     present = Present(plan.toolkit.cache)
-    record = seen.record([output, *([str(header.folder.parent)] if header else ())])
+    record = seen.record([output, str(plan.toolkit.cache.root / pch.AREA)])
     record = keys.with_own_files(plan, record.plus(header.record(present)) if header else record)
     if not seen.has_read_any([plan.source.path, f"{work.scratch}/overlay.json"]):
         record = Record(gap=record.gap or "the compiler ran out of sight, as in a server")
@@ -131,11 +131,8 @@ def _described(attempt: Attempt, output: str, work: Workspace) -> Made:
 def _objection(plan: Plan, other_outputs: Sequence[str]) -> str:
     if other_outputs:
         return f"the compiler also writes {other_outputs[0]}"
-    return (
-        "remarks are asked for"
-        if any(o.startswith("-Rpass") for o in commands.options(plan))
-        else ""
-    )
+    has_remarks = any(option.startswith("-Rpass") for option in commands.options(plan))
+    return "remarks are asked for" if has_remarks else ""
 
 
 def _launcher(plan: Plan) -> list[str]:

@@ -12,6 +12,7 @@ from hipbuild.analysis import scopes, widths
 from hipbuild.analysis.widths import Evidence, Says
 from hipbuild.compiler import keys, objects, passes
 from hipbuild.compiler.plan import Plan
+from hipbuild.nvcc.request import macro_name
 from hipbuild.record.facts import Present, Record
 from hipbuild.translate import warp
 from hipbuild.translate.lexer import Source
@@ -72,7 +73,7 @@ def _views(plan: Plan, work: passes.Workspace) -> tuple[Plan, dict[str, _View]]:
     """Return the plan with all the headers that it reads, and what each pass shows."""
     plan, texts = objects.preprocessed_passes(plan, work)
     own = {os.path.abspath(path): path for path in plan.closure.files}
-    given = {os.fsencode(re.split("[=(]", macro[2:])[0]) for macro in plan.request.macros}
+    given = {os.fsencode(macro_name(macro)) for macro in plan.request.macros}
     views: dict[str, _View] = {}
     for side, text in texts.items():
         view = views[side] = {}

@@ -19,7 +19,7 @@ from hipbuild.compiler import routes
 from hipbuild.compiler.plan import Plan, make_plan
 from hipbuild.errors import HipBuildError
 from hipbuild.nvcc.parse import parse
-from hipbuild.nvcc.request import LANGUAGES
+from hipbuild.nvcc.request import LANGUAGES, macro_name
 from hipbuild.toolkit import build_trees
 from hipbuild.toolkit.standin import Toolkit
 from hipbuild.translate import vendor
@@ -57,7 +57,7 @@ def _listed(toolkit: Toolkit, tree: Path, stamps: dict[str, list[int]]) -> list[
         if not is_cuda:
             if LANGUAGES.get(os.path.splitext(entry["file"])[1]) != "c++":
                 continue
-            macros = (word[2:].partition("=")[0] for word in options if word.startswith("-D"))
+            macros = (macro_name(word) for word in options if word.startswith("-D"))
             # After a change of settings, host files still name the toolkit that CMake first found.
             names_toolkit = any(f"{root}/include" in entry["command"] for root in roots)
             if not names_toolkit and not any(map(vendor.is_switch, macros)):

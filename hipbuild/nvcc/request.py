@@ -14,6 +14,11 @@ LANGUAGES = {
 }
 
 
+def macro_name(option: str) -> str:
+    """Return the name in an option such as -DNAME=1, -DNAME(x)=x or -UNAME."""
+    return re.split(r"[=(]", option[2:])[0]
+
+
 class SourceFile(NamedTuple):
     path: str
     language: str

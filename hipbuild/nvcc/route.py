@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hipbuild.nvcc.request import Request
+from hipbuild.nvcc.request import Request, macro_name
 from hipbuild.settings import Settings
 from hipbuild.translate import vendor
 
@@ -22,18 +22,16 @@ def asked(request: Request, settings: Settings, with_framework: bool) -> str:
 
 def without_switches(request: Request) -> Request:
     switches = _switches(request)
-    return request._replace(macros=tuple(m for m in request.macros if _name(m) not in switches))
+    return request._replace(
+        macros=tuple(m for m in request.macros if macro_name(m) not in switches)
+    )
 
 
 def _switches(request: Request) -> set[str]:
     """Return the switches for AMD that are on. Only the last word on each counts."""
-    last = {_name(macro): macro for macro in request.macros}
+    last = {macro_name(macro): macro for macro in request.macros}
     return {
         name
         for name, macro in last.items()
         if vendor.is_switch(name) and macro[1] == "D" and macro.partition("=")[2] not in _OFF
     }
-
-
-def _name(macro: str) -> str:
-    return macro[2:].partition("=")[0]

@@ -25,7 +25,8 @@ _BUILD = ("-shared", "-fPIC", "-O2", "-std=gnu11", "-U_FORTIFY_SOURCE", "-x", "c
 # Variables that cannot change a result, or that other facts stand for.
 _NO_INPUT = re.compile(
     r"(LD_LIBRARY_)?PATH|LD_PRELOAD|(OLD)?PWD|TE?MP(DIR)?|LANG(UAGE)?|LC_\w+|MAKEFLAGS|SHLVL|_"
-    r"|COLUMNS|TERM(INFO\w*)?|\w*COLOR\w*|\w+_URLS|_HIPBUILD_\w+"
+    r"|COLUMNS|TERM(INFO\w*)?|COLORTERM|(NO_|FORCE_|CLI)COLOR\w*|GCC_COLORS|(GCC|TERM)_URLS"
+    r"|_HIPBUILD_\w+"
 )
 _NOT_FILES = ("/proc/", "/sys/")
 # The library as a file in memory, whose name has no character that LD_PRELOAD would split at.

@@ -339,3 +339,21 @@ def test_a_precompiled_header_does_not_serve_another_projects_folder(tmp_path, l
             printed, result = host_value(tmp_path / f"{value}", *flags)
             assert printed == f"{value}"
         assert "/precompiled/" in result.stderr
+
+
+def test_a_wrapper_that_works_out_where_the_project_is(tmp_path):
+    for value in (1, 2):
+        folder = write(tmp_path / f"{value}", {"main.cpp": f"#include <v.h>\n{PRINT}"})
+        write(folder, {"late/v.h": f"#define VALUE {value}\n"})
+        scripts(folder, {"cxx": 'exec g++ -I"$(pwd)/late" "$@"'})
+        assert host_value(folder, "-ccbin", "./cxx")[0] == f"{value}"
+
+
+def test_a_full_path_into_the_project_is_checked_where_it_leads(tmp_path):
+    files = {"main.cpp": f"#include <v.h>\n{PRINT}", "late/pyport.h": "", "late/v.h": ""}
+    one, two = (write(tmp_path / name, files) for name in ("one", "two"))
+    flags = ["-x", "cu", "-Xcompiler", f"-idirafter,{one}/late"]
+    for value, folder in ((1, one), (2, two)):
+        write(one, {"late/v.h": f"#define VALUE {value}\n"})
+        write(two, {"late/v.h": "#define VALUE 1\n"})
+        assert host_value(folder, *flags)[0] == f"{value}"

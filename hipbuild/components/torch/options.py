@@ -7,7 +7,7 @@ from pathlib import Path
 from hipbuild.components.model import Surroundings
 from hipbuild.components.torch import headers
 from hipbuild.errors import HipBuildError
-from hipbuild.nvcc.request import Request, SourceFile
+from hipbuild.nvcc.request import Request, SourceFile, macro_name
 
 
 def adapt(request: Request, source: SourceFile, found: str, around: Surroundings) -> Request:
@@ -28,7 +28,7 @@ def adapt(request: Request, source: SourceFile, found: str, around: Surroundings
         "TORCH_HIP_VERSION": major * 100 + minor,
         "ROCM_VERSION": major * 10000 + minor * 100,
     }
-    given = {macro[2:].partition("=")[0] for macro in request.macros}
+    given = set(map(macro_name, request.macros))
     defaults = (f"-D{name}={value}" for name, value in macros.items() if name not in given)
     return request._replace(
         # Modules without GPU code include ATen/cuda too, and can then share precompiled headers.
