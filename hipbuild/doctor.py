@@ -22,8 +22,6 @@ from hipbuild.settings import Settings
 from hipbuild.toolkit.standin import Toolkit
 
 _DRIVER = Path("/dev/kfd")
-# Every ROCm knows it, so the compiler can be tried before a target is chosen.
-_ANY_TARGET = "gfx90a"
 TEST_PROGRAM = """\
 #include <stdio.h>
 
@@ -81,7 +79,9 @@ def examine(given: Mapping[str, object]) -> Iterator[Row]:
     yield from _guarded("cache", _cache(chosen))
     if rocm:
         # Naming the folder leaves AMD's wheels as they are: examining should change nothing.
-        trial = dataclasses.replace(chosen, arch=archs or (_ANY_TARGET,), rocm_path=str(rocm.root))
+        trial = dataclasses.replace(
+            chosen, arch=archs or (targets.KNOWN_TO_ALL,), rocm_path=str(rocm.root)
+        )
         yield from _guarded("test kernel", _test_kernel(trial, gpus))
 
 
@@ -128,8 +128,7 @@ def _rocm(chosen: Settings) -> _Rows[Installation]:
 
 
 def _described(archs: tuple[str, ...]) -> str:
-    names = ((arch, targets.PRODUCTS.get(arch.partition(":")[0])) for arch in archs)
-    return ", ".join(f"{arch} ({product})" if product else arch for arch, product in names)
+    return ", ".join(map(targets.described, archs))
 
 
 def _machine() -> _Rows[tuple[str, ...]]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from hipbuild.analysis import scopes
 from hipbuild.components import names
+from hipbuild.rocm.targets import PRODUCTS, described, family
 from hipbuild.translate.lexer import Source, Token
 from hipbuild.translate.rules import Finding, Rule
 
@@ -34,7 +35,6 @@ _IMAGE_FUNCTIONS = (
     *(b"tex" + shape + ending for shape in _SHAPES for ending in (b"", b"Lod", b"Grad")),
     *(b"surf" + shape + ending for shape in _SHAPES for ending in (b"read", b"write")),
 )
-_WITHOUT_IMAGES = re.compile(r"gfx9(?:4\d|5\d|-4-generic)")
 _PLAIN_MEMORY = "Read plain memory through a pointer, and interpolate in the kernel."
 
 _ASYNC_COPY = (
@@ -87,11 +87,12 @@ class Rules:
     def _image(self, source: Source, token: Token) -> Iterator[Finding]:
         if source.next_text(token) not in (b"(", b"<") or source.previous_text(token) == b".":
             return
-        if lacking := [name for name in self._targets if _WITHOUT_IMAGES.match(name)]:
+        if lacking := [name for name in self._targets if not family(name).has_textures]:
             cause = f"{token.text.decode()} needs texture units, which {lacking[0]} does not have"
             yield Finding.at(source, token.start, "texture-unsupported", cause, _PLAIN_MEMORY)
         elif not self._targets:
-            cause = "textures and surfaces do not compile for gfx942 (MI300) or gfx950 (MI350)"
+            sold = (described(name) for name in PRODUCTS if not family(name).has_textures)
+            cause = f"textures and surfaces do not compile for {' or '.join(sold)}"
             remedy = f"For other GPUs, name the target with --arch.\n{_PLAIN_MEMORY}"
             yield Finding.at(source, token.start, "texture-by-target", cause, remedy)
 

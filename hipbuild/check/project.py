@@ -226,5 +226,5 @@ class _Project:
                         says = Says.WIDE
                     if ported.state(offset) == State():
                         evidence = Evidence(says, file.shown, sign.line, sign.cause)
-                        for target in self._settings.arch or ["gfx942"]:
+                        for target in self._settings.arch or [targets.WIDE_EXAMPLE]:
                             yield target, targets.wave_size(target), evidence

@@ -1,4 +1,4 @@
-"""Which AMD GPUs to compile for."""
+"""Which AMD GPUs to compile for, and what each can do."""
 
 from __future__ import annotations
 
@@ -15,6 +15,66 @@ _RENDER_NODES = Path("/dev/dri")
 OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
 _TARGET = re.compile(r"gfx[0-9][0-9a-z-]+(:(xnack|sramecc)[+-])*")
 _EXAMPLE = "HIPBUILD_ARCH=gfx942 (MI300) or gfx1100 (RX 7900)"
+
+
+class Family(NamedTuple):
+    """What some GPUs have in common. Headers get each field as `HIPBUILD_GPU_FIELD`.
+
+    The defaults ask for no optional instruction, so they serve a GPU that is in no row.
+    """
+
+    wave_size: int = 32
+    #: The bytes that one block may have.
+    shared_memory: int = 64 * 1024
+    has_textures: bool = True
+    #: The order of magnitude by which float is faster than double. It goes by generation alone.
+    double_slowdown: int = 32
+    #: Of the real-time clock.
+    nanoseconds_per_tick: int = 10
+    #: Whether the counter that the compiler reads for cycles can be a register of 20 bits.
+    has_short_cycle_counter: bool = False
+    has_memtime: bool = False
+    #: From float to bfloat16, in one instruction.
+    has_bf16_conversion: bool = False
+    #: Atomic addition to pairs of half and of bfloat16.
+    has_packed_atomics: bool = False
+    #: Conversions to the 8-bit formats that NVIDIA uses.
+    has_ocp_fp8: bool = False
+    has_mixed_sign_dot: bool = False
+    #: Whether an instruction must wait for earlier results with s_waitcnt_depctr, and not s_nop.
+    needs_dependency_wait: bool = False
+
+
+USUAL = Family()
+_GCN = Family(wave_size=64, has_memtime=True)
+_GFX9 = _GCN._replace(double_slowdown=2)
+_CDNA3 = _GFX9._replace(has_textures=False)
+
+#: A processor has the row that names it, or else that of its generation, or else `USUAL`.
+FAMILIES: dict[tuple[str, ...] | tuple[int, ...], Family] = {
+    ("gfx900", "gfx906", "gfx908", "gfx90a"): _GFX9._replace(nanoseconds_per_tick=40),
+    ("gfx940", "gfx941", "gfx9-4-generic"): _CDNA3,
+    ("gfx942",): _CDNA3._replace(has_packed_atomics=True),
+    ("gfx950",): _CDNA3._replace(
+        shared_memory=160 * 1024,
+        has_bf16_conversion=True,
+        has_packed_atomics=True,
+        has_ocp_fp8=True,
+    ),
+    (6, 7, 8): _GCN,
+    (9,): _GFX9,
+    (10,): Family(has_short_cycle_counter=True, has_memtime=True),
+    (11,): Family(
+        has_short_cycle_counter=True, has_mixed_sign_dot=True, needs_dependency_wait=True
+    ),
+    (12,): Family(has_packed_atomics=True, has_ocp_fp8=True, has_mixed_sign_dot=True),
+}
+_FAMILY_OF = {member: row for members, row in FAMILIES.items() for member in members}
+
+#: Every ROCm knows it, so a compiler can be tried before a target is chosen.
+KNOWN_TO_ALL = "gfx90a"
+#: Stands for the GPUs whose waves are wider than CUDA's warps.
+WIDE_EXAMPLE = "gfx942"
 
 # Only for suggestions. The compiler decides what exists, so a new GPU needs no new hipbuild.
 PRODUCTS = {
@@ -104,9 +164,22 @@ def resolve(requested: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(targets))
 
 
+def family(target: str) -> Family:
+    processor = target.partition(":")[0]
+    # A name ends in a minor version and a stepping of one character each, or is a generic one.
+    number = processor.partition("-")[0] if "-" in processor else processor[:-2]
+    generation = int(number[3:]) if number[3:].isdecimal() else 0
+    return _FAMILY_OF.get(processor) or _FAMILY_OF.get(generation, USUAL)
+
+
 def wave_size(target: str) -> int:
-    """Return the lanes of a wave: 64 up to gfx9, and 32 from gfx10."""
-    return 32 if re.match(r"gfx1\d", target) else 64
+    return family(target).wave_size
+
+
+def described(target: str) -> str:
+    """Return a target with the product that it is sold as, if that is known."""
+    product = PRODUCTS.get(target.partition(":")[0])
+    return f"{target} ({product})" if product else target
 
 
 def unknown(name: str, what: str) -> HipBuildError:

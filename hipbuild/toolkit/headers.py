@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from hipbuild import components
+from hipbuild.toolkit import capabilities
 from hipbuild.toolkit.aliases import alias_headers
 
 
@@ -22,7 +23,7 @@ def written() -> dict[str, Path]:
 
 def generated(rocm_include: Path) -> dict[str, str]:
     """Return the text of the others, for the ROCm with these headers."""
-    headers = alias_headers(rocm_include)
+    headers = alias_headers(rocm_include) | {capabilities.PATH: capabilities.header()}
     for one in components.ALL:
         for target, names in one.forwards.items():
             headers |= dict.fromkeys(names.split(), f"#include <{target}>\n")

@@ -11,11 +11,9 @@ from weakref import WeakKeyDictionary
 
 from hipbuild.analysis import scopes
 from hipbuild.analysis.constants import Value, evaluate
+from hipbuild.rocm.targets import USUAL, family
 from hipbuild.translate.lexer import Source, Token
 from hipbuild.translate.rules import Finding, Rule
-
-_USUAL_LIMIT = 64 * 1024
-_LIMITS = {"gfx950": 160 * 1024}
 
 _SIZES = {
     name: size
@@ -77,10 +75,11 @@ def _request(source: Source, token: Token) -> Iterator[Finding]:
             source,
             token.start,
             "shared-memory-unknown",
-            "this asks for large shared memory, and most AMD GPUs have 64 KiB for a block",
+            "this asks for large shared memory, "
+            f"and most AMD GPUs have {USUAL.shared_memory // 1024} KiB for a block",
             "Keep the size within the device's sharedMemPerBlockOptin.",
         )
-    elif size > _USUAL_LIMIT:
+    elif size > USUAL.shared_memory:
         yield Finding.at(
             source,
             token.start,
@@ -94,8 +93,8 @@ def _request(source: Source, token: Token) -> Iterator[Finding]:
 def for_targets(finding: Finding, targets: Sequence[str]) -> Finding | None:
     """Complete a finding with the limit that it passes. Translation itself knows no targets."""
     limit, target = min(
-        ((_LIMITS.get(name.partition(":")[0], _USUAL_LIMIT), f"{name} has") for name in targets),
-        default=(_USUAL_LIMIT, "most AMD GPUs have"),
+        ((family(name).shared_memory, f"{name} has") for name in targets),
+        default=(USUAL.shared_memory, "most AMD GPUs have"),
     )
     cause = f"{finding.cause}, and {target} {limit} for a block"
     return finding._replace(cause=cause) if int(finding.subject) > limit else None

@@ -2,6 +2,8 @@
 // CUDA means blocks per multiprocessor, and has no third one.
 #pragma once
 
+#include <hipbuild/capabilities.h>
+
 namespace hipbuild {
 
 constexpr unsigned bound_threads(long threads, long = 0, long = 0) {
@@ -10,11 +12,7 @@ constexpr unsigned bound_threads(long threads, long = 0, long = 0) {
 
 // The blocks spread over four SIMD units. Zero leaves the choice to the compiler.
 constexpr unsigned bound_waves(long threads, long blocks = 0, long = 0) {
-#ifdef __GFX9__
-  return threads * blocks / (4 * 64);
-#else
-  return threads * blocks / (4 * 32);
-#endif
+  return threads * blocks / (4 * HIPBUILD_GPU_WAVE_SIZE);
 }
 
 }  // namespace hipbuild

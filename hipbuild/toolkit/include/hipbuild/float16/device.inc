@@ -42,7 +42,7 @@ HIPBUILD_DEVICE_FUNCTION HIPBUILD_T atomic_add(HIPBUILD_T* address, HIPBUILD_T v
 
 HIPBUILD_DEVICE_FUNCTION HIPBUILD_T2 atomic_add(HIPBUILD_T2* address, HIPBUILD_T2 value) {
   const auto word = reinterpret_cast<unsigned*>(address);
-#ifdef HIPBUILD_HAS_PACKED_ATOMICS
+#if HIPBUILD_GPU_HAS_PACKED_ATOMICS
   return bit_cast<HIPBUILD_T2>(
       packed_atomic_add(HIPBUILD_FORMAT{}, word, bit_cast<unsigned>(value)));
 #else

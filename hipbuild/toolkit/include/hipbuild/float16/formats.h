@@ -4,6 +4,7 @@
 // that is float, there are enough digits for the second rounding of +, -, * and / to be harmless.
 #pragma once
 
+#include <hipbuild/capabilities.h>
 #include <hipbuild/float16/encoding.h>
 
 #ifdef __HIP__
@@ -73,7 +74,7 @@ struct BFloat16Scalar {
   }
 
   static HIPBUILD_INLINE unsigned short from_float(float x) {
-#ifdef __gfx950__
+#if HIPBUILD_GPU_HAS_BF16_CONVERSION
     return bit_cast<unsigned short>(static_cast<__bf16>(x));
 #else
     const unsigned bits = bit_cast<unsigned>(x);
@@ -139,8 +140,7 @@ using Half = InFloat<HalfScalar>;
 
 #endif
 
-#if defined(__gfx942__) || defined(__gfx950__) || defined(__GFX12__)
-#define HIPBUILD_HAS_PACKED_ATOMICS
+#if HIPBUILD_GPU_HAS_PACKED_ATOMICS
 
 HIPBUILD_DEVICE_INLINE unsigned packed_atomic_add(Half, unsigned* address, unsigned value) {
   return bit_cast<unsigned>(__builtin_amdgcn_flat_atomic_fadd_v2f16(

@@ -1,6 +1,7 @@
 // The OCP 8-bit formats that NVIDIA uses. The instructions of gfx942 are for other formats.
 #pragma once
 
+#include <hipbuild/capabilities.h>
 #include <hipbuild/float16/formats.h>
 
 namespace hipbuild {
@@ -16,7 +17,7 @@ HIPBUILD_INLINE unsigned char encode_fp8(Float x, bool saturate, bool e5m2) {
   return parts.negative << 7 | (magnitude < limit ? magnitude : limit);
 }
 
-#if defined(__gfx950__) || defined(__GFX12__)
+#if HIPBUILD_GPU_HAS_OCP_FP8
 HIPBUILD_DEVICE_INLINE unsigned char encode_fp8(float x, bool saturate, bool e5m2) {
   if (!saturate || x != x) return encode_fp8<float>(x, saturate, e5m2);
   return e5m2 ? __builtin_amdgcn_cvt_pk_bf8_f32(__builtin_amdgcn_fmed3f(x, -57344, 57344), 0, 0,

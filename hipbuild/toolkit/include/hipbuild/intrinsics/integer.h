@@ -1,6 +1,7 @@
 // Integer intrinsics: bit counts, byte permutation, averages and packed dot products.
 #pragma once
 
+#include <hipbuild/capabilities.h>
 #include <hipbuild/dialect/traits.h>
 
 // HIP's results have the other signedness, which changes the arithmetic around them.
@@ -51,7 +52,7 @@ HIPBUILD_FALLBACK HIPBUILD_INLINE unsigned long long __nv_bswap64(unsigned long 
 }
 
 HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE int __dp4a(int a, int b, int c) {
-#if defined(__GFX11__) || defined(__GFX12__)
+#if HIPBUILD_GPU_HAS_MIXED_SIGN_DOT
   return __builtin_amdgcn_sudot4(true, a, true, b, c, false);
 #else
   return amd_mixed_dot(hipbuild::bit_cast<char4>(a), hipbuild::bit_cast<char4>(b), c, false);

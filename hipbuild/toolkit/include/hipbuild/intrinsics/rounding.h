@@ -1,6 +1,8 @@
 // Floating-point arithmetic that names its rounding direction.
 #pragma once
 
+#include <hipbuild/capabilities.h>
+
 namespace hipbuild {
 
 // The values are those of the rounding fields in the GPU's MODE register.
@@ -37,7 +39,7 @@ HIPBUILD_DEVICE_INLINE double directed_root(double x, Direction direction) {
 }  // namespace hipbuild
 
 // The compiler does not insert the waits that an instruction inside an asm statement needs.
-#ifdef __GFX11__
+#if HIPBUILD_GPU_NEEDS_DEPENDENCY_WAIT
 #define HIPBUILD_SETTLE "s_waitcnt_depctr 0xfff\n"
 #else
 #define HIPBUILD_SETTLE "s_nop 1\n"

@@ -1,6 +1,7 @@
 // Registers: the operands of an asm statement, those from `.reg`, and the special ones.
 #pragma once
 
+#include <hipbuild/capabilities.h>
 #include <hipbuild/ptx/types.h>
 #include <hipbuild/warp.h>
 
@@ -145,15 +146,10 @@ HIPBUILD_PTX unsigned special_clock() { return special_clock64(); }
 HIPBUILD_PTX unsigned special_clock_hi() { return special_clock64() >> 32; }
 
 HIPBUILD_PTX unsigned long long special_globaltimer() {
-#if defined(__gfx900__) || defined(__gfx906__) || defined(__gfx908__) || defined(__gfx90a__)
-  constexpr int nanoseconds_per_tick = 40;
-#else
-  constexpr int nanoseconds_per_tick = 10;
-#endif
 #if HIP_VERSION >= 50300000
-  return ::wall_clock64() * nanoseconds_per_tick;
+  return ::wall_clock64() * HIPBUILD_GPU_NANOSECONDS_PER_TICK;
 #else
-  return __builtin_amdgcn_s_memrealtime() * nanoseconds_per_tick;
+  return __builtin_amdgcn_s_memrealtime() * HIPBUILD_GPU_NANOSECONDS_PER_TICK;
 #endif
 }
 

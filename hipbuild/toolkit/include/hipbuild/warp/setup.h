@@ -1,6 +1,7 @@
 // What has to be settled about warps before <hip/hip_runtime.h> is read.
 #pragma once
 
+#include <hipbuild/capabilities.h>
 #include <hipbuild/config.h>
 
 // HIP's *_sync functions insist on 64-bit masks. ROCm 6 has them on request, ROCm 7 by default.
@@ -11,12 +12,12 @@
 // The lanes of a hardware wave. The host pass serves every target, so the driver has to say.
 #if !defined(__HIP_DEVICE_COMPILE__) && defined(HIPBUILD_HOST_WAVE_SIZE)
 #define HIPBUILD_WAVE_SIZE HIPBUILD_HOST_WAVE_SIZE
-#elif !defined(__HIP_DEVICE_COMPILE__) || defined(__GFX8__) || defined(__GFX9__)
+#elif !defined(__HIP_DEVICE_COMPILE__)
 #define HIPBUILD_WAVE_SIZE 64
 #elif __clang_major__ < 17
 #define HIPBUILD_WAVE_SIZE __AMDGCN_WAVEFRONT_SIZE
 #else
-#define HIPBUILD_WAVE_SIZE 32
+#define HIPBUILD_WAVE_SIZE HIPBUILD_GPU_WAVE_SIZE
 #endif
 
 // The lanes of a warp as users' code sees it.

@@ -4,6 +4,7 @@
 // host code to kernels whose bodies were left out.
 #pragma once
 
+#include <hipbuild/capabilities.h>
 #include <hipbuild/program.h>
 
 #define HIPBUILD_DEVICE_MAJOR (hipbuild_device_capability() / 100)
@@ -27,9 +28,9 @@ static inline void hipbuild_give_cudas_meaning(hipDeviceProp_t* device) {
   device->hostNativeAtomicSupported &= device->integrated;
   // HIP gives the size of the cache, though none of it can be set aside.
   device->persistingL2CacheMaxSize = 0;
-  // Programs divide by it. This is the order of magnitude for Instinct and for Radeon GPUs.
+  // Programs divide by it.
   if (!device->singleToDoublePrecisionPerfRatio)
-    device->singleToDoublePrecisionPerfRatio = device->major == 9 ? 2 : 32;
+    device->singleToDoublePrecisionPerfRatio = HIPBUILD_GPU_DOUBLE_SLOWDOWN_OF(device->major);
   if (!device->maxTexture2DLinear[0] && device->maxTexture2D[0]) {
     device->maxTexture2DLinear[0] = device->maxTexture2D[0];
     device->maxTexture2DLinear[1] = device->maxTexture2D[1];
