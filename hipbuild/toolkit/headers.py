@@ -1,17 +1,18 @@
-"""The headers that the language and the components give a toolkit."""
+"""The headers that the language, the patches and the components give a toolkit."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
 from hipbuild import components
-from hipbuild.toolkit import capabilities
+from hipbuild.toolkit import capabilities, patches
 from hipbuild.toolkit.aliases import alias_headers
 
 
 def written() -> dict[str, Path]:
     """Return those that are files of hipbuild's, by their paths under include/."""
-    roots = {Path(__file__).parent, *(one.folder for one in components.ALL)}
+    own = Path(__file__).parent, Path(patches.__file__).parent
+    roots = {*own, *(one.folder for one in components.ALL)}
     folders = [root / "include" for root in sorted(roots)]
     return {
         str(path.relative_to(folder)): path

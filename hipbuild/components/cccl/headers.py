@@ -54,11 +54,7 @@ _LIBCU = {
     "variant": "cuda/std/variant",
 }
 
-_SYNONYMS = {
-    "cuda/std/ccomplex": "cuda/std/complex",
-    # ROCm's own version of this would clash with ours.
-    "thrust/system/hip/detail/nv/target.h": "nv/target",
-}
+_SYNONYMS = {"cuda/std/ccomplex": "cuda/std/complex"}
 
 _SM_VERSIONS = (35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90, 100, 110, 120)
 

@@ -22,13 +22,7 @@
 #ifdef __cplusplus
 #include <hiprand/hiprand.h>
 #else
-// hipRAND mentions a half type, which only C++ has.
-#pragma push_macro("half")
-#define half hipbuild_half
-#define __half uint16_t
-#include <hiprand/hiprand.h>
-#undef __half
-#pragma pop_macro("half")
+#include <hipbuild/api/hiprand_in_c.h>
 #endif
 
 #include <hipbuild/aliases/curand.h>

@@ -2,16 +2,10 @@
 //
 // HIP's are classes whose constructors refuse `float4 sums[4] = {0}` and whose operators collide
 // with a project's own. These replace them under the same template name, so that ROCm's libraries
-// take them and symbols mangle alike.
+// take them and symbols mangle alike. setup.h includes this, having shut HIP's out.
 #pragma once
 
 #include <hipbuild/dialect/qualifiers.h>
-
-#ifdef HIP_INCLUDE_HIP_AMD_DETAIL_HIP_VECTOR_TYPES_H
-#error \
-    "ROCm's own vector types were read first. Put the CUDA toolkit's include folder before ROCm's."
-#endif
-#define HIP_INCLUDE_HIP_AMD_DETAIL_HIP_VECTOR_TYPES_H
 
 #define HIPBUILD_VECTOR_ALIGNMENT(T, N) \
   __align__(N == 3 ? sizeof(T) : N * sizeof(T) < 16 ? N * sizeof(T) : 16)

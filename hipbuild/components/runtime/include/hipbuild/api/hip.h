@@ -14,19 +14,7 @@
 #define HIP_API_PER_THREAD_DEFAULT_STREAM
 #endif
 
-// hipError_t is [[nodiscard]] and CUDA's is not, which would fail every -Werror build that ignores
-// a result. The standard headers that HIP wants are read first, so that they keep the attribute.
-#ifdef __cplusplus
-#include <utility>
-#endif
-#pragma push_macro("nodiscard")
-#undef nodiscard
-#define nodiscard maybe_unused
-#ifdef __HIP__
-#include <hipbuild/warp/setup.h>
-#endif
-#include <hip/hip_runtime_api.h>
-#pragma pop_macro("nodiscard")
+#include <hipbuild/api/hip_discardable.h>
 
 #include <hip/channel_descriptor.h>
 #include <hip/hip_vector_types.h>

@@ -2,6 +2,13 @@
 #pragma once
 
 #include <hipbuild/dialect/qualifiers.h>
+
+#ifdef HIP_INCLUDE_HIP_AMD_DETAIL_HIP_VECTOR_TYPES_H
+#error \
+    "ROCm's own vector types were read first. Put the CUDA toolkit's include folder before ROCm's."
+#endif
+#define HIP_INCLUDE_HIP_AMD_DETAIL_HIP_VECTOR_TYPES_H
+
 #include <hipbuild/dialect/vector_types.h>
 
 // ROCm's headers reach these two by relative paths as well, which only their guards can stop.

@@ -1,0 +1,33 @@
+"""Every header that depends on the inside of ROCm's or its clang's, and the versions that they fit.
+
+A patch shadows a private header, takes its include guard, or reads a header under macros that
+change its text. No release promises that this goes on working. `include` has them under their
+paths in the toolkit.
+"""
+
+from __future__ import annotations
+
+from hipbuild.errors import diagnostic
+from hipbuild.rocm.installation import Installation
+
+#: The ends of the tested range, which includes them.
+OLDEST, NEWEST = (6, 4), (7, 2)
+#: Debian's, which has no libraries, and on which only the core tests run.
+CORE_ONLY = (5, 2)
+
+TESTED_RANGE = "ROCm {}.{} to {}.{}".format(*OLDEST, *NEWEST)
+REMEDY = (
+    "hipbuild patches ROCm's private headers, so a build may fail or give wrong results.\n"
+    f"Check the results, or set HIPBUILD_ROCM_PATH to one of {TESTED_RANGE}."
+)
+
+
+def is_tested(rocm: Installation) -> bool:
+    release = rocm.version[:2]
+    return release == CORE_ONLY or OLDEST <= release <= NEWEST
+
+
+def warning(rocm: Installation) -> str:
+    """Return what a build says of this ROCm, which is nothing if it is tested."""
+    cause = f"{rocm.name} in {rocm.root} is outside the tested range"
+    return "" if is_tested(rocm) else diagnostic("", "warning", cause, REMEDY)

@@ -1,0 +1,4 @@
+// ROCm's own version of this would clash with ours.
+#pragma once
+
+#include <nv/target>
