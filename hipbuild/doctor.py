@@ -19,6 +19,7 @@ from hipbuild.errors import HipBuildError, from_os_error
 from hipbuild.rocm import backend, installation, targets, wheels
 from hipbuild.rocm.installation import Installation
 from hipbuild.settings import Settings
+from hipbuild.toolkit import patches
 from hipbuild.toolkit.standin import Toolkit
 
 _DRIVER = Path("/dev/kfd")
@@ -114,8 +115,11 @@ def _nvidia() -> _Rows[None]:
 def _rocm(chosen: Settings) -> _Rows[Installation]:
     rocm = installation.find(chosen) or installation.require(chosen)
     text = f"{rocm.name} in {rocm.root} (found by {rocm.found_by})"
-    if rocm.version[0] < 6:
-        fix = "Plain kernels build. For Thrust, CUB, PyTorch and recent GPUs, install ROCm 6 or 7."
+    if not patches.is_tested(rocm):
+        yield Row("warning", "ROCm", f"{text} is outside the tested range", patches.REMEDY)
+    elif rocm.version[:2] == patches.CORE_ONLY:
+        fix = "Plain kernels build. For Thrust, CUB, PyTorch and recent GPUs, install "
+        fix += f"{patches.TESTED_RANGE}."
         yield Row("warning", "ROCm", text, fix)
     else:
         yield Row("ok", "ROCm", text)

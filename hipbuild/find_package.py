@@ -13,7 +13,7 @@ from hipbuild import components, files, settings
 from hipbuild.errors import HipBuildError, diagnostic, exit_status, say
 from hipbuild.rocm import backend
 from hipbuild.settings import Rank
-from hipbuild.toolkit import build_trees, characters
+from hipbuild.toolkit import build_trees, characters, patches
 from hipbuild.toolkit.standin import Toolkit, read_json
 
 _RESULTS = "CMakeFiles/HipBuildResults.cmake"
@@ -75,6 +75,7 @@ def _configure(source: Path, build: Path, enabled: str, given: Mapping[str, str]
         if taken and taken.digest != toolkit.digest:
             raise HipBuildError("CUDA is already enabled with other settings", _COME_FIRST)
         characters.check_for_build_tools(toolkit.root, toolkit.is_fixed)
+        patches.warn_if_untested(toolkit.rocm)
         remembered.setdefault("ROCM_PATH", str(toolkit.rocm.root))
         results = _describe(toolkit, Path(enabled) if enabled else toolkit.nvcc)
     files.update(memory, json.dumps(remembered, indent=1, sort_keys=True).encode())

@@ -13,7 +13,7 @@ from hipbuild.cache import Cache
 from hipbuild.errors import say
 from hipbuild.rocm import backend
 from hipbuild.settings import Settings
-from hipbuild.toolkit import build_trees, relays
+from hipbuild.toolkit import build_trees, patches, relays
 from hipbuild.toolkit.standin import Toolkit
 
 
@@ -48,11 +48,13 @@ def building(
         return
     with cache.in_use(), journal.opened() as log:
         toolkit = Toolkit(replace(settings, cache_dir=str(cache.folder)))
+        warning = patches.warn_if_untested(toolkit.rocm)
         environment = {**os.environ, **toolkit.environment()}
         environment["PATH"] = relays.search_path(toolkit, environment["PATH"])
         yield Build(toolkit, environment, toolkit.cache)
         for message in log.messages() if repeat_messages else ():
-            say(message)
+            if message != warning:
+                say(message)
         counts = log.counts()
         if log.is_outermost and (counts or always_report):
             say(journal.summary(counts, toolkit.settings.arch, log.seconds))

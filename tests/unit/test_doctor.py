@@ -50,6 +50,25 @@ def test_no_rocm_and_no_target_each_get_a_fix(monkeypatch, capsys):
     assert "\033" not in output
 
 
+@pytest.mark.parametrize(
+    ("version", "expected"),
+    [
+        *((version, "ok: ") for version in ("6.4", "7.0", "7.2")),
+        *(
+            (version, "outside the tested range")
+            for version in ("5.7", "6.3", "7.3", "7.10", "8.0")
+        ),
+        ("5.2", "Plain kernels build"),
+    ],
+)
+def test_one_row_says_how_far_a_rocm_is_tested(rocm, version, expected):
+    header = "#define HIP_VERSION_MAJOR {}\n#define HIP_VERSION_MINOR {}\n"
+    write(rocm, {"include/hip/hip_version.h": header.format(*version.split("."))})
+    said = about("ROCm")
+    assert expected in said and said.count(" | ") == 1
+    assert said.startswith("warning") == ("ROCm 6.4 to 7.2" in said) == (expected != "ok: ")
+
+
 def test_rocm_its_libraries_and_a_broken_compiler(rocm):
     assert about("ROCm") == f"ok: ROCm 7.2 in {rocm} (found by ROCM_PATH) | "
     libraries = about("libraries")

@@ -7,6 +7,9 @@ paths in the toolkit.
 
 from __future__ import annotations
 
+import functools
+
+from hipbuild import journal
 from hipbuild.errors import diagnostic
 from hipbuild.rocm.installation import Installation
 
@@ -18,7 +21,7 @@ CORE_ONLY = (5, 2)
 TESTED_RANGE = "ROCm {}.{} to {}.{}".format(*OLDEST, *NEWEST)
 REMEDY = (
     "hipbuild patches ROCm's private headers, so a build may fail or give wrong results.\n"
-    f"Check the results, or set HIPBUILD_ROCM_PATH to one of {TESTED_RANGE}."
+    f"Check the results, or set HIPBUILD_ROCM_PATH to a release from {TESTED_RANGE}."
 )
 
 
@@ -27,7 +30,12 @@ def is_tested(rocm: Installation) -> bool:
     return release == CORE_ONLY or OLDEST <= release <= NEWEST
 
 
-def warning(rocm: Installation) -> str:
-    """Return what a build says of this ROCm, which is nothing if it is tested."""
+# A program may load many JIT modules, and each is a build with a journal of its own.
+@functools.cache
+def warn_if_untested(rocm: Installation) -> str | None:
+    """Return the warning, which by then this build has printed."""
+    if is_tested(rocm):
+        return None
     cause = f"{rocm.name} in {rocm.root} is outside the tested range"
-    return "" if is_tested(rocm) else diagnostic("", "warning", cause, REMEDY)
+    journal.say_once(text := diagnostic("", "warning", cause, REMEDY))
+    return text
