@@ -18,6 +18,9 @@ class Option(NamedTuple):
 
     Otherwise it sets that field of the request, or extends it, with `result`. In those texts `{}`
     stands for the option's value, and a dictionary chooses among the values that are allowed.
+
+    NVRTC takes some of the same options. `at_run_time` is then the one word that hipRTC gets, in
+    the same notation, with the value last. It is empty to drop the option.
     """
 
     long: str
@@ -26,6 +29,7 @@ class Option(NamedTuple):
     field: str = ""
     result: str | bool | dict[str, str | bool] = "{}"
     refusal: str = ""
+    at_run_time: str | dict[str, str] | None = None
 
 
 _, VALUE, LIST, WORDS = Takes
@@ -38,6 +42,11 @@ _NO_PTX = "AMD GPUs cannot load it. Use -fatbin, whose output cuModuleLoad accep
 
 def _either(true: str | bool, false: str | bool) -> dict[str, str | bool]:
     return {"true": true, "false": false}
+
+
+def _only(value: str, flag: str) -> dict[str, str]:
+    """For a switch whose other value is hipRTC's default."""
+    return {"true": "", "false": "", value: flag}
 
 
 _TRANSLATED = [
@@ -69,44 +78,76 @@ _TRANSLATED = [
     Option("dependency-target-name", "MT", VALUE, "depfile_target"),
     Option("generate-dependency-targets", "MP", _, "phony_targets", True),
     # The preprocessor
-    Option("define-macro", "D", LIST, "macros", "-D{}"),
-    Option("undefine-macro", "U", LIST, "macros", "-U{}"),
-    Option("include-path", "I", LIST, "include_dirs"),
+    Option("define-macro", "D", LIST, "macros", "-D{}", at_run_time="-D{}"),
+    Option("undefine-macro", "U", LIST, "macros", "-U{}", at_run_time="-U{}"),
+    Option("include-path", "I", LIST, "include_dirs", at_run_time="-I{}"),
     Option("system-include", "isystem", LIST, "system_dirs"),
-    Option("pre-include", "include", LIST, "pre_includes"),
+    Option("pre-include", "include", LIST, "pre_includes", at_run_time="-include{}"),
     # Host code
     Option("compiler-bindir", "ccbin", VALUE, "host_compiler"),
     Option("compiler-options", "Xcompiler", WORDS, "host_flags"),
-    Option("std", "std", VALUE, "standard", {name: name for name in _STANDARDS}),
+    Option(
+        "std", "std", VALUE, "standard", {name: name for name in _STANDARDS}, at_run_time="-std={}"
+    ),
     Option("optimize", "O", VALUE, "host_flags", "-O{}"),
     Option("debug", "g", _, "host_flags", "-g"),
     Option("profile", "pg", _, "host_flags", "-pg"),
     Option("no-exceptions", "noeh", _, "host_flags", "-fno-exceptions"),
     Option("ftemplate-depth", "ftemplate-depth", VALUE, "host_flags", "-ftemplate-depth={}"),
-    Option("disable-warnings", "w", _, "host_flags", "-w"),
+    Option("disable-warnings", "w", _, "host_flags", "-w", at_run_time="-w"),
     Option("machine", "m", VALUE, "host_flags", {"64": "-m64"}),
     # Device code
-    Option("device-debug", "G", _, "device_flags", "-Xarch_device -g -DHIPBUILD_CUDACC_DEBUG"),
-    Option("generate-line-info", "lineinfo", _, "device_flags", "-Xarch_device -gline-tables-only"),
-    Option("use_fast_math", "use_fast_math", _, "fast_math", True),
-    Option("ftz", "ftz", VALUE, "flush_denormals", _either(True, False)),
-    Option("prec-div", "prec-div", VALUE, "precise_division", _either(True, False)),
-    Option("prec-sqrt", "prec-sqrt", VALUE, "precise_root", _either(True, False)),
+    Option(
+        "device-debug",
+        "G",
+        _,
+        "device_flags",
+        "-Xarch_device -g -DHIPBUILD_CUDACC_DEBUG",
+        at_run_time="",
+    ),
+    Option(
+        "generate-line-info",
+        "lineinfo",
+        _,
+        "device_flags",
+        "-Xarch_device -gline-tables-only",
+        at_run_time="",
+    ),
+    Option("use_fast_math", "use_fast_math", _, "fast_math", True, at_run_time=""),
+    Option(
+        "ftz",
+        "ftz",
+        VALUE,
+        "flush_denormals",
+        _either(True, False),
+        at_run_time=_only("true", "-fgpu-flush-denormals-to-zero"),
+    ),
+    Option("prec-div", "prec-div", VALUE, "precise_division", _either(True, False), at_run_time=""),
+    Option("prec-sqrt", "prec-sqrt", VALUE, "precise_root", _either(True, False), at_run_time=""),
     Option(
         "fmad",
         "fmad",
         VALUE,
         "device_flags",
         _either(f"{_CONTRACT}fast-honor-pragmas", f"{_CONTRACT}off"),
+        at_run_time=_only("false", "-ffp-contract=off"),
     ),
     Option(
         "resource-usage", "res-usage", _, "device_flags", "-Rpass-analysis=kernel-resource-usage"
     ),
-    Option("ptxas-options", "Xptxas", WORDS, "assembler_flags"),
-    Option("gpu-architecture", "arch", VALUE, "architectures", "arch={}"),
+    Option("ptxas-options", "Xptxas", WORDS, "assembler_flags", at_run_time=""),
+    # hipRTC compiles for the current device.
+    Option("gpu-architecture", "arch", VALUE, "architectures", "arch={}", at_run_time=""),
     Option("gpu-code", "code", VALUE, "architectures", "code={}"),
     Option("generate-code", "gencode", VALUE, "generated_code"),
-    Option("relocatable-device-code", "rdc", VALUE, "relocatable", _either(True, False)),
+    Option(
+        "relocatable-device-code",
+        "rdc",
+        VALUE,
+        "relocatable",
+        _either(True, False),
+        at_run_time=_only("true", "-fgpu-rdc"),
+    ),
     Option("default-stream", "default-stream", VALUE, "per_thread_stream", _STREAMS),
     # Linking
     Option("library", "l", LIST, "link_items", "-l{}"),
@@ -147,15 +188,15 @@ _TRANSLATED = [
     Option("hipbuild-any-host-compiler", "", _, "any_host_compiler", True),
 ]
 
-# Written `long/short`, or as one word if the two are the same.
+# Written `long/short`, or as one word if the two are the same. A star marks NVRTC's too.
 _DROPPED = {
     Takes.NOTHING: """
         allow-unsupported-compiler use-local-env force-cl-env-setup objdir-as-tempdir/objtemp
         dlink-time-opt/dlto lto gen-opt-lto no-host-device-initializer-list/nohdinitlist
         no-host-device-move-forward/nohdmoveforward expt-relaxed-constexpr extended-lambda
         expt-extended-lambda m64 dont-use-profile/noprof keep save-temps no-align-double
-        extra-device-vectorization keep-device-functions source-in-ptx/src-in-ptx restrict Wreorder
-        Wdefault-stream-launch Wmissing-launch-bounds Wext-lambda-captures-this
+        *extra-device-vectorization keep-device-functions source-in-ptx/src-in-ptx *restrict
+        Wreorder Wdefault-stream-launch Wmissing-launch-bounds Wext-lambda-captures-this
         Wno-deprecated-gpu-targets extensible-whole-program/ewp no-compress
         display-error-number/err-no no-display-error-number/no-err-no relocatable-ptx/reloc-ptx
         augment-host-linker-script/aug-hls jobserver fdevice-syntax-only hip-link/
@@ -163,13 +204,13 @@ _DROPPED = {
     Takes.VALUE: """
         offload-arch/ amdgpu-target/
         cudart cudadevrt libdevice-directory/ldir target-directory/target-dir
-        optimization-info/opt-info Ofast-compile/Ofc dopt ftemplate-backtrace-limit
+        optimization-info/opt-info Ofast-compile/Ofc *dopt ftemplate-backtrace-limit
         archive-options/Xarchive nvlink-options/Xnvlink
         fatbin-options/Xfatbin cudafe-options/Xcudafe cicc-options/Xcicc
         static-global-template-stub device-entity-has-hidden-visibility split-compile
         split-compile-extended fdevice-time-trace keep-dir time input-drive-prefix/idp
-        dependency-drive-prefix/ddp drive-prefix/dp entries/e maxrregcount Werror diag-error
-        diag-suppress diag-warn host-linker-script/hls brief-diagnostics/brief-diag
+        dependency-drive-prefix/ddp drive-prefix/dp entries/e *maxrregcount Werror *diag-error
+        *diag-suppress *diag-warn host-linker-script/hls brief-diagnostics/brief-diag
         jump-table-density/jtd device-stack-protector compress-mode frandom-seed threads/t
         """,
 }
@@ -185,13 +226,21 @@ _REFUSED = [
     Option("sanitize", "sanitize", VALUE, refusal="It is for NVIDIA's Compute Sanitizer."),
 ]
 
+# NVRTC has these and nvcc does not.
+ONLY_AT_RUN_TIME = [
+    Option("device-as-default-execution-space", "default-device", at_run_time=""),
+    Option("device-int128", "device-int128", at_run_time=""),
+]
+
+
+def _dropped(word: str, takes: Takes) -> Option:
+    names = word.lstrip("*").split("/")
+    return Option(names[0], names[-1], takes, at_run_time="" if word[0] == "*" else None)
+
+
 OPTIONS = [
     *_TRANSLATED,
-    *(
-        Option(names.split("/")[0], names.split("/")[-1], takes)
-        for takes, words in _DROPPED.items()
-        for names in words.split()
-    ),
+    *(_dropped(word, takes) for takes, words in _DROPPED.items() for word in words.split()),
     *_REFUSED,
 ]
 BY_SPELLING = {

@@ -1,6 +1,15 @@
 """Compiling at run time."""
 
+from pathlib import Path
+
 from hipbuild.components.model import Component, Table, with_static
+
+
+def _generate(rocm_include: Path) -> dict[str, str]:
+    from hipbuild.components.nvrtc import options
+
+    return {"hipbuild/nvrtc_options.h": options.header()}
+
 
 RECORDS = [
     Component(
@@ -18,6 +27,7 @@ RECORDS = [
         ),
         opened_as="nvrtc|nvJitLink",
         tables=(Table(rocm_headers=("hip/hiprtc.h",)),),
+        generate=_generate,
         exported_headers={"hip/hiprtc.h": "nvrtc.h"},
     )
 ]
