@@ -1,6 +1,7 @@
 // Registers: the operands of an asm statement, those from `.reg`, and the special ones.
 #pragma once
 
+#include <hipbuild/api/base.h>
 #include <hipbuild/capabilities.h>
 #include <hipbuild/ptx/types.h>
 #include <hipbuild/warp.h>
@@ -145,16 +146,18 @@ HIPBUILD_PTX unsigned long long special_clock64() { return ::clock64(); }
 HIPBUILD_PTX unsigned special_clock() { return special_clock64(); }
 HIPBUILD_PTX unsigned special_clock_hi() { return special_clock64() >> 32; }
 
-HIPBUILD_PTX unsigned long long special_globaltimer() {
 #if HIP_VERSION >= 50300000
+HIPBUILD_PTX unsigned long long special_globaltimer() {
   return ::wall_clock64() * HIPBUILD_GPU_NANOSECONDS_PER_TICK;
-#else
-  return __builtin_amdgcn_s_memrealtime() * HIPBUILD_GPU_NANOSECONDS_PER_TICK;
-#endif
 }
 
 HIPBUILD_PTX unsigned special_globaltimer_lo() { return special_globaltimer(); }
 HIPBUILD_PTX unsigned special_globaltimer_hi() { return special_globaltimer() >> 32; }
+#else
+HIPBUILD_REFUSE(special_globaltimer, "needs a newer ROCm, one that has wall_clock64");
+HIPBUILD_REFUSE(special_globaltimer_lo, "needs a newer ROCm, one that has wall_clock64");
+HIPBUILD_REFUSE(special_globaltimer_hi, "needs a newer ROCm, one that has wall_clock64");
+#endif
 
 HIPBUILD_PTX unsigned special_total_smem_size() {
   constexpr int group_segment_size = 7;  // a word of hsa_kernel_dispatch_packet_t

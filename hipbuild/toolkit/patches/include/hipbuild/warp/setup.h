@@ -14,8 +14,8 @@
 #define HIPBUILD_WAVE_SIZE HIPBUILD_HOST_WAVE_SIZE
 #elif !defined(__HIP_DEVICE_COMPILE__)
 #define HIPBUILD_WAVE_SIZE 64
-#elif __clang_major__ < 17
-#define HIPBUILD_WAVE_SIZE __AMDGCN_WAVEFRONT_SIZE
+#elif __clang_major__ < 17 && __AMDGCN_WAVEFRONT_SIZE != HIPBUILD_GPU_WAVE_SIZE
+#error "this target needs a newer ROCm, unless -mwavefrontsize64 was given and can be left out"
 #else
 #define HIPBUILD_WAVE_SIZE HIPBUILD_GPU_WAVE_SIZE
 #endif
