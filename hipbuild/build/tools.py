@@ -55,10 +55,9 @@ class RocmTools:
                 f"--hipbuild-route={plan.request.route}",
                 f"--hipbuild-warp={plan.request.warp}",
             )
+            stamp = files.digest(keys.of_source(plan), self._toolkit.fingerprint)
             command = [self.nvcc, *chosen, *edge.command[1:]]
-            coordinated.append(
-                edge._replace(command=command, stamp=keys.of_source(plan), describes_itself=True)
-            )
+            coordinated.append(edge._replace(command=command, stamp=stamp, describes_itself=True))
         return coordinated
 
     def stamp(self, command: Sequence[str]) -> str:

@@ -50,22 +50,33 @@ def obtain(
             _explain(plan, f"is not cached: {reason}")
             return None
         own, headers, record, _ = result.moved(away)
-        plain: tuple[Any, ...] = own, headers, tuple(record), output.read_bytes()
-        return marshal.dumps(plain, 4)
+        about: tuple[Any, ...] = own, headers, tuple(record), _translations(plan, result)
+        return marshal.dumps((*about, output.read_bytes()), 4)
 
     present = Present(plan.toolkit.cache)
     for _ in range(_MAX_RECORDS):
         if not (data := ccache.fetch(program, key, scratch, pack)):
             return made[0], False
-        own, headers, record, code = marshal.loads(data)
+        own, headers, record, translations, code = marshal.loads(data)
         kept = Made(own, headers, Record(*record)).moved(back)
-        if not (change := next(present.changes(kept.record), "")):
+        if change := next(present.changes(kept.record), ""):
+            _explain(plan, f"has a cached object that does not fit: {facts.name(change)} differs")
+            key = files.digest(key, sorted(present.of(kept.record.facts).moved(away).facts.items()))
+        elif (now := _translations(plan, kept)) != translations:
+            _explain(plan, "has a cached object that does not fit: a header's translation differs")
+            key = files.digest(key, now)
+        else:
             files.write(output, code)
             return kept, True
-        _explain(plan, f"has a cached object that does not fit: {facts.name(change)} differs")
-        key = files.digest(key, sorted(present.of(kept.record.facts).moved(away).facts.items()))
     _explain(plan, "is not cached: its inputs keep changing")
     return make(), False
+
+
+def _translations(plan: Plan, made: Made) -> str:
+    """Stand for those of the headers that only the compiler found, which the key cannot have."""
+    wider = plan.closure.with_missed(made.own) if plan.kind.is_translated else plan.closure
+    missed = (file for path, file in wider.files.items() if path not in plan.closure.files)
+    return files.digest([file.digest for file in missed])
 
 
 def _explain(plan: Plan, text: str) -> None:

@@ -102,6 +102,14 @@ def test_a_header_named_by_a_macro_is_not_taken_from_another_folder(tmp_path):
     assert compile_(one)[1] != compile_(two)[1]
 
 
+def test_a_header_named_by_a_macro_is_translated_as_the_settings_now_say(tmp_path):
+    source = '#define NAME "n.h"\n#include NAME\n__global__ void k(int* p) { *p = chosen; }'
+    write(tmp_path, {"k.cu": source, "n.h": "enum { one = 1, two, chosen = WHICH };"})
+    results = [compile_(tmp_path, HIPBUILD_RENAME=f"WHICH={n}") for n in ("one", "two", "two")]
+    assert [compiled(result) for result, _ in results] == [1, 1, 0]
+    assert results[0][1] != results[1][1] == results[2][1]
+
+
 class TestPrecompiledHeaders:
     LIBRARY = """#pragma once
     #ifndef MODE
