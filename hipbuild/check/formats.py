@@ -15,6 +15,8 @@ from hipbuild.check.project import Report, Result
 from hipbuild.errors import diagnostic
 
 SEVERITIES = ("error", "warning", "note")
+# Raised when a field is removed or changes its meaning, and not when one is added.
+_JSON_VERSION = 1
 _FIELDS = ("code", "line", "column", "cause", "remedy")
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -54,6 +56,7 @@ def as_json(report: Report) -> str:
         for path, severity, finding in report.results
     ]
     summary = {
+        "version": _JSON_VERSION,
         "files": report.files,
         "route": report.route,
         "warp": report.warp,

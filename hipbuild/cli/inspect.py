@@ -11,6 +11,8 @@ from pathlib import Path
 from hipbuild import codeobjects
 from hipbuild.codeobjects import DeviceCode
 
+# Raised when a field is removed or changes its meaning, and not when one is added.
+_JSON_VERSION = 1
 _COLUMNS = ("wave", "vgprs", "sgprs", "shared", "scratch", "spills")
 
 
@@ -37,6 +39,7 @@ def execute(options: argparse.Namespace) -> int:
 
 def _as_json(found: dict[str, DeviceCode], readable: dict[str, str]) -> dict[str, object]:
     return {
+        "version": _JSON_VERSION,
         "targets": sorted({target for code in found.values() for target in code}),
         "kernels": [
             {"file": name, "target": target, **kernel._asdict()}
