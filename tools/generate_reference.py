@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hipbuild import cli, settings
+from hipbuild.cli import options
 from hipbuild.nvcc.options import OPTIONS, Option
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
@@ -33,14 +34,20 @@ def _commands() -> Iterator[str]:
         yield _filled(
             f"{parser.description[0].upper()}{parser.description[1:]}. {parser.epilog or ''}"
         )
+        # An option can have a setting's name without being that setting, as `check --exclude` does.
+        shared = [
+            action
+            for group in parser._action_groups
+            if group.title == options.GROUP
+            for action in group._group_actions
+        ]
         yield "\n| Argument | Meaning |\n|---|---|"
         for action in parser._actions:
-            if action.dest != "help":
-                is_setting = action.dest in settings.FIELDS
-                meaning = (
-                    f"the setting `{settings.key(action.dest)}`" if is_setting else action.help
-                )
-                yield f"| `{_spelling(action)}` | {meaning} |"
+            if action.dest != "help" and action not in shared:
+                yield f"| `{_spelling(action)}` | {action.help} |"
+        if shared:
+            names = ", ".join(f"`{action.option_strings[0]}`" for action in shared)
+            yield f"| {names} | the [settings](#settings) of those names |"
 
 
 def _spelling(action: argparse.Action) -> str:
@@ -60,7 +67,12 @@ def _nvcc() -> Iterator[str]:
     dropped = ", ".join(
         _name(option) for option in public if not option.field and not option.refusal
     )
-    yield "\n" + _filled(f"**Dropped**, as having no meaning here: {dropped}.")
+    yield "\n" + _filled(f"**Accepted and ignored:** {dropped}.")
+    yield "\n" + _filled(
+        "Some of those matter on NVIDIA. `-Werror KIND` and `-diag-error` make no warning an error "
+        "here, `-maxrregcount` limits no registers, and `-keep` keeps no files. gcc's `-Werror`, "
+        "alone or in `-Xcompiler`, reaches the host compiler but not `.cu` files."
+    )
     yield "\n| Refused | Why |\n|---|---|"
     yield from (f"| {_name(option)} | {option.refusal} |" for option in public if option.refusal)
 

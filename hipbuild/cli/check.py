@@ -27,13 +27,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default="warning",
         help="the mildest finding that gives the exit status 1; default: warning",
     )
-    parser.add_argument("--arch", help="the targets to check for; default: as in a build, or any")
+    parser.add_argument(
+        "--arch", help="the targets to check for; default: the setting arch, or else any AMD GPU"
+    )
     parser.add_argument(
         "--exclude",
         action="append",
         default=[],
         metavar="GLOB",
-        help="files or folders to pass over, relative to PATH",
+        help="files or folders not to check, relative to PATH; may be repeated",
     )
     for flag, state in (("-D", "defined"), ("-U", "undefined")):
         parser.add_argument(
@@ -42,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
             dest="macros",
             default=[],
             type=flag.__add__,
-            metavar="MACRO",
+            metavar="MACRO[=VALUE]" if flag == "-D" else "MACRO",
             help=f"take a macro as {state} in conditions",
         )
     parser.epilog = (

@@ -6,11 +6,12 @@ import argparse
 
 from hipbuild import settings
 
+GROUP = "settings"
 _NAMES = ("arch", "backend", "rocm_path", "route", "warp")
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("settings")
+    group = parser.add_argument_group(GROUP)
     for name in _NAMES:
         doc = settings.FIELDS[name].metadata["doc"].replace("`", "")
         group.add_argument(f"--{settings.key(name)}", help=doc)

@@ -13,7 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--allow-no-gpu-code",
         action="store_true",
-        help="accept a package that has CUDA sources, but whose build made no AMD GPU code",
+        help="accept a package that has CUDA sources, but whose wheel has no AMD kernels",
     )
     add_settings(parser)
     parser.set_defaults(others=[])  # The arguments that this parser does not know.
