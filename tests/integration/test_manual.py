@@ -56,8 +56,28 @@ def test_cmake(tmp_path):
     assert list(device_code(tmp_path / "build/libsaxpy.so")) == [ARCH]
 
 
+@pytest.mark.core
+def test_tutorial(tmp_path):
+    """Steps 4 to 6. Those before them need root or the network."""
+    *_, target, install, simulated = examples("docs/tutorial.md", "sh")
+    for name in ("sample_extension", "tests"):
+        (tmp_path / name).symlink_to(REPOSITORY / name)
+    site = tmp_path / "site"
+    output = shell(
+        target.replace("gfx942", ARCH) + install + simulated,
+        tmp_path,
+        PIP_TARGET=site,
+        PIP_NO_DEPS="1",
+        PIP_NO_BUILD_ISOLATION="0",
+        PYTHONPATH=f"{site}:{REPOSITORY}",
+    )
+    assert "Ready to build." in output
+    assert re.search(rf"gpu_ufuncs.*: {ARCH}, \d+ kernels", output)
+    assert output.count("matches NumPy") == 6
+
+
 def test_installing(tmp_path):
-    with_pip, with_run = examples("docs/installing.md", "sh")
+    with_pip, with_run, _ = examples("docs/installing.md", "sh")
     assert f"libkernel.so: {ARCH}, 1 kernel" in shell(with_run, write(tmp_path, FILES))
     write(tmp_path / "project", {**FILES, "setup.py": examples("README.md", "python")[0]})
     # pip reads the second variable the wrong way round.
