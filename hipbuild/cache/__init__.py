@@ -25,7 +25,7 @@ from hipbuild.settings import Settings
 
 __all__ = ["Cache", "Entry", "Sweep", "folder", "read_record", "write_record"]
 
-# All that hipbuild writes or deletes is inside this folder, whatever else `cache-dir` holds.
+# All that hipbuild writes or deletes is inside such a folder, whatever else `cache-dir` holds.
 _LAYOUT = "layout-2"
 _KEEP = ".keep"
 _TRASH = ".trash"
@@ -142,6 +142,9 @@ class Cache:
 
     def clean(self, *, kept_too: bool = False) -> Sweep:
         """Remove all that no running build uses, and that no build tree may name."""
+        for other in self.folder.glob("layout-[0-9]") if kept_too else ():
+            if other != self.root:
+                shutil.rmtree(other, ignore_errors=True)
         with files.locked(self.root / "sweep"):
             return self._sweep(lambda entries, _: iter(entries), kept_too)
 

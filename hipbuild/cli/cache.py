@@ -18,7 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--all",
         action="store_true",
-        help="with clean: also remove the toolkits and headers that build folders may name",
+        help="with clean: also remove the toolkits and headers that build folders may name, "
+        "and the caches of other versions",
     )
     parser.epilog = "Compiled objects are kept by ccache: see `ccache --show-stats` and `--clear`."
 

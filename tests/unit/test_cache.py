@@ -222,3 +222,13 @@ def test_clean_removes_only_what_hipbuild_wrote(tmp_path):
     assert "area" in hipbuild("cache", "info", env=env).stdout
     hipbuild("cache", "clean", env=env)
     assert (names(cache), (tmp_path / "mine.txt").exists()) == (set(), True)
+
+
+def test_only_cleaning_everything_removes_another_versions_cache(tmp_path):
+    old, foreign = tmp_path / "layout-1/toolkits", tmp_path / "layout-of-a-paper"
+    for folder in (old, foreign):
+        folder.mkdir(parents=True)
+    Cache(tmp_path).clean()
+    assert old.exists()
+    Cache(tmp_path).clean(kept_too=True)
+    assert (old.parent.exists(), foreign.exists()) == (False, True)

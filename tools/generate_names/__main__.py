@@ -1,6 +1,6 @@
 """Write the components' name tables from NVIDIA's headers and those of the installed ROCm.
 
-docs/compatibility/api.md lists the wheels to unpack. What needs a human's judgement is printed.
+CONTRIBUTING.md lists the wheels to unpack. What needs a human's judgement is printed.
 """
 
 from __future__ import annotations
