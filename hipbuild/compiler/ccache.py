@@ -47,6 +47,8 @@ def fetch(ccache: str, key: str, scratch: Path, make: Callable[[], bytes | None]
     folder = scratch / key
     files.write(folder / "gcc", _STAND_IN, 0o700)
     (folder / "key.c").write_text(f'const char key[] = "{key}";\n')
+    # Without a header, ccache 4.7 gives a result and its manifest one name in a remote store.
+    (folder / "key.h").write_text("\n")
     ours, theirs = socket.socketpair()
     with (
         open(os.devnull, "wb") as quiet,
@@ -66,7 +68,7 @@ def fetch(ccache: str, key: str, scratch: Path, make: Callable[[], bytes | None]
         if data := make():
             with suppress(OSError):
                 (folder / "object.o").write_bytes(data)
-                (folder / "object.d").write_text("object.o: key.c\n")
+                (folder / "object.d").write_text("object.o: key.c key.h\n")
                 ours.sendall(b"keep\n")
     return None
 

@@ -20,7 +20,8 @@ from hipbuild import __version__, cmake_dir
 OTHER_ARCH = ARCHS[1]
 FOUND = f"-DHipBuild_DIR={cmake_dir()}"
 NO_ARCH = {"HIPBUILD_ARCH": None}
-NINJA, MAKE = "Ninja", "Unix Makefiles"
+BOTH = NINJA, MAKE = "Ninja", "Unix Makefiles"
+ROUTES = "run", "find_package"
 
 
 def combinations(*values, old=(), new=()):
@@ -78,7 +79,7 @@ def configure(source, tree, text, *options, **others):
     return " ".join((result.stdout + result.stderr).split())
 
 
-@pytest.mark.parametrize("generator", combinations(NINJA, MAKE, old=[MAKE], new=[NINJA]))
+@pytest.mark.parametrize("generator", combinations(*BOTH, old=BOTH, new=BOTH))
 def test_one_added_line_builds_rebuilds_and_installs(source, tree, tmp_path, generator):
     copy("cmake_existing", source)
     run("cmake", "-S", source, "-B", tree, "-G", generator, FOUND)
@@ -107,7 +108,7 @@ def test_one_added_line_builds_rebuilds_and_installs(source, tree, tmp_path, gen
     assert not any(b"_hipbuild/" in data or ARCH.encode() in data for data in installed)
 
 
-@pytest.mark.parametrize("generator", combinations(NINJA, MAKE, old=[NINJA], new=[MAKE]))
+@pytest.mark.parametrize("generator", combinations(*BOTH, old=BOTH, new=BOTH))
 def test_an_unedited_project_builds_under_run(source, tree, generator):
     copy("cmake_existing", source)
     edit(source / "CMakeLists.txt", "find_package(HipBuild 0.1 REQUIRED)", "")
@@ -124,7 +125,7 @@ def test_an_unedited_project_builds_under_run(source, tree, generator):
     assert simulate(OTHER_ARCH, tree / "app") == "two words: 4 24 44\n"
 
 
-@pytest.mark.parametrize("route", combinations("run", "find_package", old=["run"]))
+@pytest.mark.parametrize("route", combinations(*ROUTES, old=ROUTES, new=ROUTES))
 def test_legacy_find_cuda(tmp_path, route):
     source, tree = tmp_path / "source", tmp_path / "build"
     copy("cmake_legacy", source)
