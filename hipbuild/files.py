@@ -84,16 +84,15 @@ def is_under(path: str, folder: str) -> bool:
 
 def mover(folders: Mapping[str, str]) -> Callable[[str], str]:
     """Return a function that respells a path by the innermost of some folders that holds it."""
-    ordered = sorted(folders, key=len, reverse=True)
-    starts = tuple(ordered)
+    moved = {folder.rstrip("/"): name.rstrip("/") for folder, name in folders.items()}
 
     def move(path: str) -> str:
-        for folder in ordered if path.startswith(starts) else ():
-            if is_under(path, folder):
-                return folders[folder] + path[len(folder.rstrip("/")) :]
-        return path
+        if path not in moved:
+            above, slash, name = path.rpartition("/")
+            moved[path] = f"{move(above)}/{name}" if slash else path
+        return moved[path]
 
-    return move
+    return lambda path: path and (move(path) or "/")
 
 
 @contextmanager

@@ -55,29 +55,29 @@ def summary(counts: Counter[str], targets: Sequence[str], seconds: float) -> str
 @contextmanager
 def opened() -> Iterator[Journal]:
     """Start a journal, or join that of the build which this one is a part of."""
-    outer = folder()
+    outer = _folder()
     if outer and outer.is_dir():
         yield Journal(outer, is_outermost=False)
         return
-    with tempfile.TemporaryDirectory(prefix="hipbuild-", ignore_cleanup_errors=True) as made:
-        os.environ[_VARIABLE] = made
+    with tempfile.TemporaryDirectory(prefix="hipbuild-", ignore_cleanup_errors=True) as folder:
+        os.environ[_VARIABLE] = folder
         try:
-            yield Journal(Path(made), is_outermost=True)
+            yield Journal(Path(folder), is_outermost=True)
         finally:
             os.environ.pop(_VARIABLE, None)
 
 
 def record(event: Event) -> None:
-    if shared := folder():
-        with suppress(OSError), (shared / "events").open("a") as log:
+    if folder := _folder():
+        with suppress(OSError), (folder / "events").open("a") as log:
             log.write(event + "\n")
 
 
 def say_once(text: str, topic: str = "") -> None:
     """Print a message, unless this build has already printed one on the same topic."""
-    if shared := folder():
+    if folder := _folder():
         try:
-            with (shared / f"{files.digest(topic or text)}.said").open("xb") as said:
+            with (folder / f"{files.digest(topic or text)}.said").open("xb") as said:
                 said.write(os.fsencode(text))
         except FileExistsError:
             return
@@ -87,9 +87,9 @@ def say_once(text: str, topic: str = "") -> None:
 
 
 def has_said(topic: str) -> bool:
-    shared = folder()
-    return bool(shared and (shared / f"{files.digest(topic)}.said").exists())
+    folder = _folder()
+    return bool(folder and (folder / f"{files.digest(topic)}.said").exists())
 
 
-def folder() -> Path | None:
+def _folder() -> Path | None:
     return Path(os.environ[_VARIABLE]) if os.environ.get(_VARIABLE) else None

@@ -44,8 +44,8 @@ class Tools(Protocol):
     def coordinate(self, edges: list[Edge]) -> list[Edge]:
         """Add what depends on all of a build's sources together."""
 
-    def stamp(self, command: Sequence[str]) -> str:
-        """Return the stamp of a device link."""
+    def complete(self, device_link: Edge) -> Edge:
+        """Add what a device link depends on that its command does not show."""
 
     def with_runtime(self, arguments: list[str]) -> list[str]:
         """Complete the linker's arguments for a module with GPU code."""
@@ -79,7 +79,7 @@ def _with_links(recipe: Recipe, made: list[Edge], tools: Tools) -> list[Edge]:
         command = [tools.nvcc, "-dlink", *_outputs(made), *recipe.extra_objects, *folders]
         command += *recipe.dlink_flags, "-Xcompiler", "-fPIC", "-o", output
         title = f"Linking the device code of {recipe.name}"
-        made.append(Edge(title, command, output, _DEVICE_LINK, stamp=tools.stamp(command)))
+        made.append(tools.complete(Edge(title, command, output, _DEVICE_LINK)))
     arguments = [*_outputs(made), *recipe.extra_objects, *folders, *recipe.link_flags]
     if recipe.needs_gpu:
         arguments = tools.with_runtime(arguments)

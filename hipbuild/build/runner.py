@@ -11,7 +11,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import NamedTuple
 
-from hipbuild import files, journal, process
+from hipbuild import files, process
 from hipbuild.build.graph import Edge
 from hipbuild.cache import Cache, read_record
 from hipbuild.record.facts import Present, Record
@@ -72,8 +72,8 @@ class Runner:
                 observer = Observer(self.cache, edge.command[0], Path(scratch))
                 environment = observer.watch(edge.command, self._environment)
                 status, messages = self._capture(edge.command, environment)
-                own = [edge.output, *ignored, *filter(None, [journal.folder()])]
-                record = observer.seen().record(map(str, own), self._environment, is_local=True)
+                own = [edge.output, *ignored]
+                record = observer.seen().record(own, self._environment, is_local=True)
         return Ran(status, messages, record.plus(self.present().of_files(given, is_local=True)))
 
     def _capture(self, command: Sequence[str], environment: Mapping[str, str]) -> tuple[int, str]:

@@ -60,8 +60,10 @@ class RocmTools:
             coordinated.append(edge._replace(command=command, stamp=stamp, describes_itself=True))
         return coordinated
 
-    def stamp(self, command: Sequence[str]) -> str:
-        return files.digest(self._toolkit.digest, with_variables(command[1:]))
+    def complete(self, device_link: Edge) -> Edge:
+        request = parse(with_variables(device_link.command[1:]))
+        stamp = files.digest(self._toolkit.fingerprint, request)
+        return device_link._replace(stamp=stamp, describes_itself=True)
 
     def with_runtime(self, arguments: list[str]) -> list[str]:
         return [*link.translate_items(self._toolkit, arguments), *link.runtime_flags(self._toolkit)]
@@ -89,8 +91,8 @@ class PlainTools:
     def coordinate(self, edges: list[Edge]) -> list[Edge]:
         return edges
 
-    def stamp(self, command: Sequence[str]) -> str:
-        return ""
+    def complete(self, device_link: Edge) -> Edge:
+        return device_link
 
     def with_runtime(self, arguments: list[str]) -> list[str]:
         folders = [self._home / name for name in ("lib64", "lib", "lib64/stubs")]

@@ -28,6 +28,15 @@ class Object(NamedTuple):
     is_member: bool
 
 
+def files_of(path: str) -> list[str]:
+    """Return a file with those that it stands for, if it is a thin archive."""
+    with open(path, "rb") as file:
+        if file.read(len(_THIN_ARCHIVE)) != _THIN_ARCHIVE:
+            return [path]
+    members = (found.name[len(path) + 1 : -1] for found in read_objects(path))
+    return [path, *(os.path.join(os.path.dirname(path), member) for member in members)]
+
+
 def read_objects(path: str) -> list[Object]:
     """Return the object in a file, or those in a static library. Other files have none."""
     with open(path, "rb") as file:

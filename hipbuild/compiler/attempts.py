@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import enum
+import functools
 import os
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -90,7 +90,7 @@ def _once(
     if "-c" in action and plan.kind is Kind.CUDA:
         from hipbuild.compiler import device_code
 
-        script = partial(device_code.compile_source, plan.toolkit, plan.request)
+        script = functools.partial(device_code.compile_source, plan.toolkit, plan.request)
         steps = [s._replace(script=script) if s.name not in ("", passes.HOST) else s for s in steps]
     outcome = work.run(steps)
     read = [
@@ -131,5 +131,11 @@ def outside_cache(plan: Plan, paths: Sequence[str]) -> list[str]:
     """Leave out the toolkit's own files, which its digest stands for, but not its links to ROCm."""
     ours = (f"{plan.toolkit.root}/", f"{plan.toolkit.cache.root}/")
     real = tuple(os.path.realpath(folder) + "/" for folder in ours)
-    followed = (os.path.realpath(path) if path.startswith(ours) else path for path in paths)
+    real_folder = functools.cache(os.path.realpath)
+
+    def follow(path: str) -> str:
+        folder, name = os.path.split(path)
+        return os.path.realpath(path) if os.path.islink(path) else f"{real_folder(folder)}/{name}"
+
+    followed = (follow(path) if path.startswith(ours) else path for path in dict.fromkeys(paths))
     return [path for path in dict.fromkeys(followed) if not path.startswith(real)]

@@ -14,10 +14,10 @@ from pathlib import Path
 
 from hipbuild import files, process
 from hipbuild.compiler import flags, passes
-from hipbuild.compiler.archives import Object, read_objects
+from hipbuild.compiler.archives import Object, files_of, read_objects
 from hipbuild.errors import HipBuildError
 from hipbuild.nvcc.request import Request
-from hipbuild.record.facts import Present, Record
+from hipbuild.record.facts import PRESENCE, VARIABLE, Present, Record
 from hipbuild.toolkit.standin import Toolkit
 
 _BITCODE_SECTION = re.compile(r"__CLANG_OFFLOAD_BUNDLE__hip.*?-(gfx.*)")
@@ -33,7 +33,7 @@ def unlinked(request: Request, items: Sequence[str]) -> list[Object]:
     """
     relocatable: dict[bytes, Object] = {}
     linked: set[bytes] = set()
-    for path in dict.fromkeys(_paths(request, items)):
+    for path in filter(os.path.isfile, dict.fromkeys(_sought(request, items))):
         for found in read_objects(path):
             if _FAT_BINARY_SECTION not in found.sections:
                 if _targets(found):
@@ -47,12 +47,23 @@ def unlinked(request: Request, items: Sequence[str]) -> list[Object]:
     return [found for found in pending if not _symbols(found) & linked]
 
 
-def link(toolkit: Toolkit, request: Request, objects: Sequence[Object], output: str) -> None:
-    """Write the object that holds the device code of `objects`, which may be none."""
+def inputs(toolkit: Toolkit, request: Request, items: Sequence[str]) -> Record:
+    """Describe all that `unlinked` is about to read."""
+    present, sought = Present(toolkit.cache), list(_sought(request, items))
+    read = (file for path in filter(os.path.isfile, sought) for file in files_of(path))
+    record = present.of([f"{VARIABLE}LIBRARY_PATH", *(PRESENCE + path for path in sought)])
+    return record.plus(present.of_files({path: files.stamp(path) for path in read}, is_local=True))
+
+
+def link(toolkit: Toolkit, request: Request, objects: Sequence[Object], output: str) -> Record:
+    """Write the object that holds the device code of `objects`, which may be none.
+
+    Return what it depends on besides those.
+    """
     host = flags.host_compiler(request)
     if not objects:
         process.call([host, "-c", "-x", "c++", os.devnull, "-o", output])
-        return
+        return Record()
     for found in objects:
         _check_targets(toolkit, found)
     key = files.digest(toolkit.digest, request.device_flags, *(found.data for found in objects))
@@ -68,6 +79,7 @@ def link(toolkit: Toolkit, request: Request, objects: Sequence[Object], output: 
         process.call(
             [host, "-r", "-nostdlib", "-z", "noexecstack", f"{scratch}/device.o", "-o", output]
         )
+    return Record(*record)
 
 
 def _generate(
@@ -100,17 +112,19 @@ def _generate(
     return read_objects(str(scratch / "linked.a"))[-1].data
 
 
-def _paths(request: Request, items: Sequence[str]) -> Iterator[str]:
+def _sought(request: Request, items: Sequence[str]) -> Iterator[str]:
+    """Yield where the linker looks for its objects and archives, up to where it finds each."""
     folders = [*request.library_dirs, *filter(None, os.environ.get("LIBRARY_PATH", "").split(":"))]
     for before, item in zip(["", *items], items, strict=False):
         if item.startswith("-l"):
             name = item[3:] if item.startswith("-l:") else f"lib{item[2:]}.a"
-            candidates = [os.path.join(folder, name) for folder in folders]
-            yield from [path for path in candidates if os.path.isfile(path)][:1]
+            for path in (os.path.join(folder, name) for folder in folders):
+                yield path
+                if os.path.isfile(path):
+                    break
         elif item.startswith("-Wl,") or before == "-Xlinker":
-            words = item.split(",")
-            yield from (word for word in words if word.endswith(".a") and os.path.isfile(word))
-        elif os.path.isfile(item):
+            yield from (word for word in item.split(",") if word.endswith(".a"))
+        else:
             yield item
 
 

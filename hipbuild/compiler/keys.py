@@ -11,6 +11,7 @@ from hipbuild.compiler.plan import Plan
 from hipbuild.record import facts
 from hipbuild.record.facts import Present, Record
 
+_SEARCHED = ("PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH", "LD_PRELOAD")
 _WITH_PATH = re.compile(r"(?!-f\w+-prefix-map=)(?:-[\w-]*=?)?(/.*)", re.DOTALL)
 
 
@@ -77,5 +78,6 @@ def _named_folders(plan: Plan) -> tuple[dict[str, str], dict[str, str]]:
     folders += (m[1] for word in commands.options(plan) if (m := _WITH_PATH.fullmatch(word)))
     folders += *toolkit.compiler.system_folders, str(toolkit.rocm.root), str(toolkit.root)
     relative = {os.path.abspath(path): path for path in folders if not os.path.isabs(path)}
+    folders += (path for name in _SEARCHED for path in os.environ.get(name, "").split(":"))
     absolute = {path: path for path in map(os.path.normpath, filter(os.path.isabs, folders))}
     return relative if plan.cwd in absolute else {plan.cwd: "."} | relative, absolute

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from hipbuild import process
+from hipbuild import cache, process
 from hipbuild.compiler import device_link, link, objects
 from hipbuild.compiler.kept import Made
 from hipbuild.compiler.plan import Plan, make_plan
@@ -137,7 +137,7 @@ def _combine(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
             Path(output).unlink(missing_ok=True)
             _call(request, link.archive_command(request, items, output))
         elif request.mode == "device-link":
-            device_link.link(toolkit, request, device_link.unlinked(request, items), output)
+            _link_device_code(toolkit, request, items, output)
         else:
             if not request.no_device_link and (pending := device_link.unlinked(request, items)):
                 items.insert(0, f"{scratch}/device-link.o")
@@ -145,6 +145,13 @@ def _combine(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
             _call(request, link.command(toolkit, request, items, output))
     if request.mode == "run":
         _call(request, [os.path.abspath(output), *request.run_arguments])
+
+
+def _link_device_code(toolkit: Toolkit, request: Request, items: list[str], output: str) -> None:
+    inputs = device_link.inputs(toolkit, request, items) if request.record else None
+    record = device_link.link(toolkit, request, device_link.unlinked(request, items), output)
+    if inputs:
+        cache.write_record(Path(request.record), tuple(record.plus(inputs)))
 
 
 def _call(request: Request, command: Sequence[str]) -> None:

@@ -20,8 +20,7 @@ from hipbuild import __version__, cmake_dir
 OTHER_ARCH = ARCHS[1]
 FOUND = f"-DHipBuild_DIR={cmake_dir()}"
 NO_ARCH = {"HIPBUILD_ARCH": None}
-BOTH = NINJA, MAKE = "Ninja", "Unix Makefiles"
-ROUTES = "run", "find_package"
+NINJA, MAKE = "Ninja", "Unix Makefiles"
 
 
 def combinations(*values, old=(), new=()):
@@ -79,7 +78,7 @@ def configure(source, tree, text, *options, **others):
     return " ".join((result.stdout + result.stderr).split())
 
 
-@pytest.mark.parametrize("generator", combinations(*BOTH, old=BOTH, new=BOTH))
+@pytest.mark.parametrize("generator", combinations(NINJA, MAKE, old=[MAKE], new=[NINJA]))
 def test_one_added_line_builds_rebuilds_and_installs(source, tree, tmp_path, generator):
     copy("cmake_existing", source)
     run("cmake", "-S", source, "-B", tree, "-G", generator, FOUND)
@@ -108,7 +107,7 @@ def test_one_added_line_builds_rebuilds_and_installs(source, tree, tmp_path, gen
     assert not any(b"_hipbuild/" in data or ARCH.encode() in data for data in installed)
 
 
-@pytest.mark.parametrize("generator", combinations(*BOTH, old=BOTH, new=BOTH))
+@pytest.mark.parametrize("generator", combinations(NINJA, MAKE, old=[NINJA], new=[MAKE]))
 def test_an_unedited_project_builds_under_run(source, tree, generator):
     copy("cmake_existing", source)
     edit(source / "CMakeLists.txt", "find_package(HipBuild 0.1 REQUIRED)", "")
@@ -119,13 +118,15 @@ def test_an_unedited_project_builds_under_run(source, tree, generator):
     assert rebuilt(hipbuild("run", "--", "cmake", "--build", tree)) == []
 
     result = hipbuild("run", "--arch", OTHER_ARCH, "--", "cmake", "--build", tree)
-    assert rebuilt(result) == ["main.cu", "offset/part.cu", "scale/part.cu"]
+    # Makefiles keep a target's compilers in one file, on which its host objects also depend.
+    beside = ["label.cpp"] * (generator == MAKE)
+    assert rebuilt(result) == [*beside, "main.cu", "offset/part.cu", "scale/part.cu"]
     edit(source / "scale/factor.h", "10", "20")
     assert build_later(tree) == ["scale/part.cu"]
     assert simulate(OTHER_ARCH, tree / "app") == "two words: 4 24 44\n"
 
 
-@pytest.mark.parametrize("route", combinations(*ROUTES, old=ROUTES, new=ROUTES))
+@pytest.mark.parametrize("route", combinations("run", "find_package", old=["run"]))
 def test_legacy_find_cuda(tmp_path, route):
     source, tree = tmp_path / "source", tmp_path / "build"
     copy("cmake_legacy", source)

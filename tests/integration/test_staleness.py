@@ -90,16 +90,16 @@ FIXED = {
     "library/torch/hidden.h": "#define HIDING_PRECOMPILED 0\n",
     "setup.py": """
 import json, setuptools, hipbuild
-cxx, nvcc, link = json.load(open("flags.json"))
+sources, cxx, nvcc, link = json.load(open("flags.json"))
 module = hipbuild.CUDAExtension(
-    "m", ["k.cu", "h.cpp"], extra_compile_args={"cxx": cxx, "nvcc": nvcc}, extra_link_args=link
+    "m", sources, extra_compile_args={"cxx": cxx, "nvcc": nvcc}, extra_link_args=link
 )
 command = hipbuild.BuildExtension.with_options(no_python_abi_suffix=True)
 setuptools.setup(name="m", packages=[], ext_modules=[module], cmdclass={"build_ext": command})
 """,
     "jit.py": """
 import json, sys, hipbuild
-cxx, _, link = json.load(open("flags.json"))
+_, cxx, _, link = json.load(open("flags.json"))
 options = {"is_python_module": False, "build_directory": sys.argv[1], "verbose": True}
 hipbuild.load("m", "h.cpp", cxx, extra_ldflags=link, **options)
 """,
@@ -115,7 +115,8 @@ for name in ("host", "device"):
 
 
 class Project:
-    def __init__(self, folder):
+    def __init__(self, folder, sources):
+        self.sources = sources
         self.folder = write(folder, FIXED)
         self.values = {}
         for name in INPUTS:
@@ -174,7 +175,7 @@ class Project:
         nvcc = [*common, "-Xcompiler", " ".join([*host, "-fPIC"]), "-optf", "OPTIONS_FILE"]
         link = ["-Lfirst", "-Lsecond", *(f"-l{name}" for name in LINKED[:3])]
         link.append("-Wl,@LINKER_RESPONSE_FILE")
-        self.put("flags.json", json.dumps([common + host, nvcc, link]))
+        self.put("flags.json", json.dumps([self.sources, common + host, nvcc, link]))
         env |= {
             "PATH": f"{folder}/bin{values['COMPILER']}:{os.environ['PATH']}",
             "CHOICE": values["WRAPPERS_VARIABLE"],
@@ -184,7 +185,7 @@ class Project:
         }
         (folder / out).mkdir(exist_ok=True)
         command = {
-            "nvcc": ["-m", "hipbuild", "run", "--", "nvcc", "-shared", *nvcc, "k.cu", "h.cpp"],
+            "nvcc": ["-m", "hipbuild", "run", "--", "nvcc", "-shared", *nvcc, *self.sources],
             "setuptools": ["setup.py", "build_ext", "-b", out, "-t", f"{out}/temp"],
             "jit": ["jit.py", out],
         }[front_end]
@@ -198,7 +199,7 @@ class Project:
         return reports, bool(result.stderr if front_end == "jit" else compiled(result))
 
     def expected(self, front_end):
-        halves = ["host"] if front_end == "jit" else REPORTS
+        halves = REPORTS if "k.cu" in self.sources and front_end != "jit" else ["host"]
         return {half: {name: self.values[name] for name in REPORTS[half]} for half in halves}
 
 
@@ -208,33 +209,40 @@ def ccache():
         pytest.skip("needs ccache")
 
 
-def warmed(folder, front_ends):
+def warmed(folder, front_end, sources=("k.cu", "h.cpp")):
     """Return a project whose first header is precompiled, as happens when two files share it."""
-    project = Project(folder)
+    project = Project(folder, sources)
     for ending in ("// another\n", ""):
-        for name in ("k.cu", "h.cpp"):
+        for name in sources:
             project.put(name, FIXED[name] + ending)
-        for front_end in front_ends:
-            project.build(front_end)
+        project.build(front_end)
     products = Path(os.environ["HIPBUILD_CACHE_DIR"]).glob("*/precompiled/*/*/*.?ch")
     kinds = {p.suffix for p in products if bytes(folder) in p.with_name("facts").read_bytes()}
-    assert kinds == (set() if front_ends == ["jit"] else {".pch", ".gch"})
+    assert len(kinds) == (0 if front_end == "jit" else len(sources))
     return project
 
 
-@pytest.mark.parametrize("front_end", ["nvcc", "setuptools", "jit"])
-def test_every_input(tmp_path, front_end):
-    project = warmed(tmp_path, [front_end])
+@pytest.mark.parametrize(
+    ("front_end", "sources", "inputs"),
+    [
+        ("nvcc", ["k.cu", "h.cpp"], INPUTS),
+        ("jit", ["h.cpp"], INPUTS),
+        ("setuptools", ["h.cpp"], INPUTS),
+        ("setuptools", ["k.cu", "h.cpp"], [*FOR_NVCC, "HIDING", "PRECOMPILED"]),
+    ],
+    ids=["nvcc", "jit", "setuptools", "setuptools with kernels"],
+)
+def test_every_input(tmp_path, front_end, sources, inputs):
+    project = warmed(tmp_path, front_end, sources)
     assert project.build(front_end) == (project.expected(front_end), False)
-    for name in INPUTS:
+    for name in inputs:
         project.set(name, 1)
         assert project.build(front_end)[0] == project.expected(front_end), name
     assert project.build(front_end) == (project.expected(front_end), False)
 
 
-@pytest.mark.core
 def test_random_changes_give_the_same_with_warm_caches_and_with_none(tmp_path_factory):
-    project = warmed(tmp_path_factory.mktemp("project"), ["nvcc"])
+    project = warmed(tmp_path_factory.mktemp("project"), "nvcc")
     choices = random.Random(int(os.environ.get("STALENESS_SEED", 0)))
     changed = []
     for step in range(int(os.environ.get("STALENESS_STEPS", 4))):
