@@ -25,6 +25,7 @@ lint: $(VENV)/ready-for-tests
 	$(VENV)/bin/mypy --strict hipbuild
 
 fuzz: $(VENV)/ready-for-tests
+	STALENESS_STEPS=40 $(MAKE) test-rocm7 PYTEST_FLAGS="-k random_changes"
 	HYPOTHESIS_PROFILE=long $(VENV)/bin/python $(PYTEST) -m hypothesis tests/unit
 	$(VENV)/bin/python -m benchmarks linearity
 

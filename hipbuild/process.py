@@ -31,7 +31,7 @@ def start(command: Command, **options: Any) -> Iterator[subprocess.Popen[Any]]:
         try:
             yield child
         except BaseException:
-            # Unlike SIGKILL, this lets ninja and pip stop the programs that they started.
+            # Unlike SIGKILL, this lets make and pip stop the programs that they started.
             child.send_signal(signal.SIGINT)
             try:
                 child.wait(timeout=10)

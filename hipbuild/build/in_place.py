@@ -42,11 +42,8 @@ def update(edges: Sequence[Edge], folder: Path, runner: Runner, force: bool) -> 
     with files.locked(folder / "lock"):
         present = runner.present()
         for edge in edges:
-            if (
-                force
-                or not stale.isdisjoint(edge.command)
-                or not _is_current(folder, edge, present)
-            ):
+            needs_stale = not stale.isdisjoint(edge.command)
+            if force or needs_stale or not _is_current(folder, edge, present):
                 stale.add(edge.output)
         if not stale:
             _print("hipbuild: no work to do\n")
@@ -64,5 +61,6 @@ def _record_path(folder: Path, edge: Edge) -> Path:
 
 
 def _print(text: str) -> None:
-    sys.stdout.write(text)
+    # A path need not be valid text.
+    sys.stdout.write(text.encode(errors="backslashreplace").decode())
     sys.stdout.flush()
