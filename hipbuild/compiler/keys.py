@@ -64,6 +64,15 @@ def with_own_files(plan: Plan, observed: Record) -> Record:
     return as_given(plan, observed).plus(Present(plan.toolkit.cache).of_files(originals))
 
 
+def names_its_folder(plan: Plan, code: bytes) -> bool:
+    """Whether an object spells the current folder, other than in a path that the command has."""
+    here = os.fsencode(plan.cwd)
+    named = tuple(
+        path for path in map(os.fsencode, _named_folders(plan)[1]) if path.startswith(here)
+    )
+    return any(not code.startswith(named, m.start()) for m in re.finditer(re.escape(here), code))
+
+
 def moves(plan: Plan) -> tuple[dict[str, str], dict[str, str]]:
     """Return how to respell folders in what is kept for other builds, and in what was kept."""
     back = {f"<{name}>": path for path, name in commands.passing_folders(plan).items()}
@@ -80,4 +89,4 @@ def _named_folders(plan: Plan) -> tuple[dict[str, str], dict[str, str]]:
     relative = {os.path.abspath(path): path for path in folders if not os.path.isabs(path)}
     folders += (path for name in _SEARCHED for path in os.environ.get(name, "").split(":"))
     absolute = {path: path for path in map(os.path.normpath, filter(os.path.isabs, folders))}
-    return relative if plan.cwd in absolute else {plan.cwd: "."} | relative, absolute
+    return {plan.cwd: "."} | relative, absolute

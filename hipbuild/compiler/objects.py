@@ -122,7 +122,7 @@ def _described(attempt: Attempt, output: str, work: Workspace) -> Made:
     record = keys.with_own_files(plan, record.plus(header.record(present)) if header else record)
     if not seen.has_read_any([plan.source.path, f"{work.scratch}/overlay.json"]):
         record = Record(gap=record.gap or "the compiler ran out of sight, as in a server")
-    if os.path.isfile(output) and os.getcwdb() in Path(output).read_bytes():
+    if os.path.isfile(output) and keys.names_its_folder(plan, Path(output).read_bytes()):
         record = record.plus(present.of([facts.FOLDER]))
     others = [path for path in seen.written() if path != os.path.abspath(output)]
     return _listed(attempt)._replace(record=record, objection=_objection(plan, others))

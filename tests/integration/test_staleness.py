@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import compiled, device_code, hipbuild, run, write
+from support import compiled, device_code, hipbuild, nvcc, run, write
 
 # Each input sets the macro of its name to a number. At 0, one that can be absent is.
 IN_FILES = {
@@ -172,10 +172,10 @@ class Project:
         folder, values, out = self.folder, self.values, out or front_end
         host = ["-idirafter", "after", "-imacros", "macros.h", "@RESPONSE_FILE"]
         common = ["-Iinc", "-Ilibrary", "-isystem", f"{folder}/current", f"-DFLAG={values['FLAG']}"]
-        nvcc = [*common, "-Xcompiler", " ".join([*host, "-fPIC"]), "-optf", "OPTIONS_FILE"]
+        device = [*common, "-Xcompiler", " ".join([*host, "-fPIC"]), "-optf", "OPTIONS_FILE"]
         link = ["-Lfirst", "-Lsecond", *(f"-l{name}" for name in LINKED[:3])]
         link.append("-Wl,@LINKER_RESPONSE_FILE")
-        self.put("flags.json", json.dumps([self.sources, common + host, nvcc, link]))
+        self.put("flags.json", json.dumps([self.sources, common + host, device, link]))
         env |= {
             "PATH": f"{folder}/bin{values['COMPILER']}:{os.environ['PATH']}",
             "CHOICE": values["WRAPPERS_VARIABLE"],
@@ -185,7 +185,7 @@ class Project:
         }
         (folder / out).mkdir(exist_ok=True)
         command = {
-            "nvcc": ["-m", "hipbuild", "run", "--", "nvcc", "-shared", *nvcc, *self.sources],
+            "nvcc": ["-m", "hipbuild", "run", "--", "nvcc", "-shared", *device, *self.sources],
             "setuptools": ["setup.py", "build_ext", "-b", out, "-t", f"{out}/temp"],
             "jit": ["jit.py", out],
         }[front_end]
@@ -365,3 +365,11 @@ def test_a_full_path_into_the_project_is_checked_where_it_leads(tmp_path):
         write(one, {"late/v.h": f"#define VALUE {value}\n"})
         write(two, {"late/v.h": "#define VALUE 1\n"})
         assert host_value(folder, *flags)[0] == f"{value}"
+
+
+def test_an_object_that_spells_its_folder_is_not_taken_from_a_copy(tmp_path):
+    for name in ("one", "two"):
+        folder = write(tmp_path / name, {"main.cpp": "int main() {}"})
+        # The counts go to a file that the program knows by its full path.
+        nvcc("-c", "main.cpp", "-Xcompiler", "-fprofile-arcs", cwd=folder)
+        assert bytes(folder / "main.gcda") in (folder / "main.o").read_bytes()
