@@ -86,10 +86,5 @@ def say_once(text: str, topic: str = "") -> None:
     say(text)
 
 
-def has_said(topic: str) -> bool:
-    folder = _folder()
-    return bool(folder and (folder / f"{files.digest(topic)}.said").exists())
-
-
 def _folder() -> Path | None:
     return Path(os.environ[_VARIABLE]) if os.environ.get(_VARIABLE) else None

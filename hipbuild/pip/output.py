@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 
@@ -36,16 +35,13 @@ class Backend:
     ) -> None:
         variables = {**os.environ, **(extra_environ or {}), "PWD": cwd or os.getcwd()}
         variables.pop("OLDPWD", None)
-        pipes = {
-            "stdin": subprocess.DEVNULL,
-            "stdout": subprocess.PIPE,
-            "stderr": subprocess.STDOUT,
-        }
         held: list[str] = []
         show = say if self._is_verbose else held.append
         with (
             self._mirror.watching() if self._mirror else nullcontext() as enter,
-            process.start(cmd, cwd=cwd, env=variables, preexec_fn=enter, **pipes) as child,
+            process.start(
+                cmd, cwd=cwd, env=variables, preexec_fn=enter, **process.CAPTURED
+            ) as child,
         ):
             for line in child.stdout or ():
                 text = os.fsdecode(line).rstrip("\n")
