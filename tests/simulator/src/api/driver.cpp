@@ -1,7 +1,8 @@
 // The calls behind CUDA's driver API: devices, contexts and copies with a fixed direction.
 #include <vector>
 
-#include "api/api.h"
+#include "api/arrays.h"
+#include "api/transfer.h"
 #include "device/target.h"
 
 using namespace sim;
@@ -19,6 +20,20 @@ using HostSource = void*;
 
 ihipCtx_t the_context;
 thread_local std::vector<hipCtx_t> context_stack;
+
+Work rectangle_copy(const hip_Memcpy2D* copy) {
+  require(copy != nullptr);
+  const auto rows = [](hipMemoryType type, const void* host, void* device, hipArray_t array,
+                       size_t pitch, hipPos origin) {
+    if (type == hipMemoryTypeArray) return rows_of(array, origin);
+    return Rows(type == hipMemoryTypeHost ? host : device, pitch, 0, origin);
+  };
+  return copy_work(rows(copy->dstMemoryType, copy->dstHost, copy->dstDevice, copy->dstArray,
+                        copy->dstPitch, {copy->dstXInBytes, copy->dstY, 0}),
+                   rows(copy->srcMemoryType, copy->srcHost, copy->srcDevice, copy->srcArray,
+                        copy->srcPitch, {copy->srcXInBytes, copy->srcY, 0}),
+                   {copy->WidthInBytes, copy->Height, 1}, hipMemcpyDefault);
+}
 
 }  // namespace
 
@@ -41,6 +56,14 @@ hipError_t hipDeviceTotalMem(size_t* bytes, hipDevice_t device) {
   hipDeviceProp_t properties;
   if (const hipError_t error = hipGetDeviceProperties(&properties, device)) return error;
   return api_call([&] { output(bytes, properties.totalGlobalMem); });
+}
+
+hipError_t hipDeviceComputeCapability(int* major, int* minor, hipDevice_t device) {
+  return api_call([&] {
+    require_device(device);
+    output(major, target().major);
+    output(minor, target().minor);
+  });
 }
 
 hipError_t hipDevicePrimaryCtxRetain(hipCtx_t* context, hipDevice_t device) {
@@ -109,31 +132,24 @@ hipError_t hipMemcpyDtoD(hipDeviceptr_t to, hipDeviceptr_t from, size_t bytes) {
   return hipMemcpy(to, from, bytes, hipMemcpyDeviceToDevice);
 }
 
-hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, HostSource from, size_t bytes, hipStream_t) {
-  return hipMemcpyHtoD(to, from, bytes);
+hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, HostSource from, size_t bytes,
+                              hipStream_t stream) {
+  return hipMemcpyAsync(to, from, bytes, hipMemcpyHostToDevice, stream);
 }
 
-hipError_t hipMemcpyDtoHAsync(void* to, hipDeviceptr_t from, size_t bytes, hipStream_t) {
-  return hipMemcpyDtoH(to, from, bytes);
+hipError_t hipMemcpyDtoHAsync(void* to, hipDeviceptr_t from, size_t bytes, hipStream_t stream) {
+  return hipMemcpyAsync(to, from, bytes, hipMemcpyDeviceToHost, stream);
 }
 
-hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t to, hipDeviceptr_t from, size_t bytes, hipStream_t) {
-  return hipMemcpyDtoD(to, from, bytes);
+hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t to, hipDeviceptr_t from, size_t bytes,
+                              hipStream_t stream) {
+  return hipMemcpyAsync(to, from, bytes, hipMemcpyDeviceToDevice, stream);
 }
 
 hipError_t hipMemcpyParam2D(const hip_Memcpy2D* copy) {
-  if (!copy || copy->srcMemoryType == hipMemoryTypeArray ||
-      copy->dstMemoryType == hipMemoryTypeArray) {
-    return api_call([] { require(false); });
-  }
-  void* to = copy->dstMemoryType == hipMemoryTypeHost ? copy->dstHost : copy->dstDevice;
-  const void* from = copy->srcMemoryType == hipMemoryTypeHost ? copy->srcHost : copy->srcDevice;
-  return hipMemcpy2D(static_cast<u8*>(to) + copy->dstY * copy->dstPitch + copy->dstXInBytes,
-                     copy->dstPitch,
-                     static_cast<const u8*>(from) + copy->srcY * copy->srcPitch + copy->srcXInBytes,
-                     copy->srcPitch, copy->WidthInBytes, copy->Height, hipMemcpyDefault);
+  return blocking_call([&] { return rectangle_copy(copy); });
 }
 
-hipError_t hipMemcpyParam2DAsync(const hip_Memcpy2D* copy, hipStream_t) {
-  return hipMemcpyParam2D(copy);
+hipError_t hipMemcpyParam2DAsync(const hip_Memcpy2D* copy, hipStream_t stream) {
+  return stream_call(stream, [&] { return rectangle_copy(copy); });
 }
