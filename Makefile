@@ -5,6 +5,14 @@ ROCM7 = PATH="$$PWD/.venv-rocm7/bin:$$PATH" tests/tools/with-rocm7
 PYTEST = -m pytest --numprocesses=auto --dist=worksteal $(PYTEST_FLAGS)
 SELECT ?= not slow
 
+# `cases` and `corpus` use this machine's AMD GPU, ROCm and torch if it has one; `GPU=` simulates.
+ifneq ($(filter cases corpus,$(MAKECMDGOALS)),)
+GPU := $(shell PYTHONPATH=tests $(PYTHON) -m corpus.machine)
+endif
+KERNEL_VENV = $(if $(GPU),.venv-gpu,.venv-rocm7)
+RUN_KERNELS = $(if $(GPU),PATH="$$PWD/.venv-gpu/bin:$$PATH",$(ROCM7))
+TARGETS = $(if $(GPU),,--arch gfx942 gfx1100)
+
 .PHONY: demo test test-rocm7 test-slow lint fuzz docs cases corpus bench toolchain clean
 
 demo: $(VENV)/ready
@@ -33,11 +41,11 @@ docs: $(VENV)/ready
 	$(VENV)/bin/python tools/generate_reference.py
 	$(VENV)/bin/python tools/generate_ptx_docs.py
 
-cases: .venv-rocm7/ready
-	$(ROCM7) tests/tools/run-cases
+cases: $(KERNEL_VENV)/ready
+	$(RUN_KERNELS) tests/tools/run-cases $(TARGETS)
 
-corpus: .venv-rocm7/ready
-	$(ROCM7) tests/tools/build-corpus $(PACKAGES)
+corpus: $(KERNEL_VENV)/ready
+	$(RUN_KERNELS) tests/tools/run-corpus $(PACKAGES) $(TARGETS) --keep build/corpus $(CORPUS_FLAGS)
 
 bench: .venv-rocm7/ready
 	$(ROCM7) python -m benchmarks $(ONLY)
@@ -56,7 +64,7 @@ $(VENV)/ready-for-tests: $(VENV)/ready
 	$(VENV)/bin/python -m pip install --quiet --editable ".[test,lint,nvidia]"
 	touch $@
 
-.venv-rocm7/ready: pyproject.toml
+.venv-rocm7/ready: pyproject.toml $(wildcard tests/torch_standin/*.py tests/torch_standin/src/*.*)
 	tests/tools/with-rocm7 $(PYTHON) -m venv .venv-rocm7
 	$(ROCM7) python -m pip install --quiet torch==2.13.0+cpu || \
 	  $(ROCM7) python -m pip install --quiet torch==2.13.0+cpu \
@@ -65,5 +73,10 @@ $(VENV)/ready-for-tests: $(VENV)/ready
 	$(ROCM7) python tests/tools/rocm-torch-standin >/dev/null
 	touch $@
 
+.venv-gpu/ready: pyproject.toml
+	PYTHONPATH=tests $(PYTHON) -m corpus.layers .venv-gpu
+	.venv-gpu/bin/python -m pip install --quiet --editable . "pip>=23.1" "pytest>=8" numpy
+	touch $@
+
 clean:
-	rm -rf $(VENV) .venv-rocm7
+	rm -rf $(VENV) .venv-rocm7 .venv-gpu
