@@ -15,10 +15,10 @@ struct ihipModule_t : CodeObject {
 
 namespace {
 
-hipModule_t load_module(const char* image) {
+hipModule_t load_module(const char* image, const void* caller) {
   if (is_bundle(image)) {
     try {
-      return new ihipModule_t(extract_code_object(image, target().name));
+      return new ihipModule_t(extract_code_object(image, target().name), caller);
     } catch (const MissingTarget&) {
       fail(hipErrorNoBinaryForGpu);
     }
@@ -27,15 +27,16 @@ hipModule_t load_module(const char* image) {
   const auto header = load<Elf64_Ehdr>(image);
   require(header.e_machine == EM_AMDGPU, hipErrorInvalidImage);
   require(u8(header.e_flags) == target().elf_code, hipErrorNoBinaryForGpu);
-  return new ihipModule_t(CodeObject::file_at(image));
+  return new ihipModule_t(CodeObject::file_at(image), caller);
 }
 
 }  // namespace
 
 hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
+  const void* caller = __builtin_return_address(0);
   return api_call([&] {
     require(module && image);
-    *module = load_module(static_cast<const char*>(image));
+    *module = load_module(static_cast<const char*>(image), caller);
   });
 }
 
@@ -46,13 +47,14 @@ hipError_t hipModuleLoadDataEx(hipModule_t* module, const void* image, unsigned,
 }
 
 hipError_t hipModuleLoad(hipModule_t* module, const char* path) {
+  const void* caller = __builtin_return_address(0);
   return api_call([&] {
     require(module && path);
     const std::ifstream file(path, std::ios::binary);
     require(file.is_open(), hipErrorFileNotFound);
     std::ostringstream image;
     image << file.rdbuf();
-    *module = load_module(image.str().c_str());
+    *module = load_module(image.str().c_str(), caller);
   });
 }
 

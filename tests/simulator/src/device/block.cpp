@@ -37,7 +37,7 @@ Block::Block(const Launch& launch)
     wave.size = size;
     wave.clock = 0;
     wave.lds = {kLdsAperture, lds_.size(), lds_.data(), 0};
-    wave.may_overrun_lds = launch.call.kernel->is_hand_written;
+    wave.may_overrun_lds = launch.call.kernel->code->is_rocms;
     wave.scratch = {kScratchAperture, stack, scratch_.data() + first * stack, stack};
   }
 }
