@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from hipbuild.ir import meetings
-from hipbuild.ir.flow import Flow
+from hipbuild.ir.flow import Flow, reach
 from hipbuild.ir.function import Function, Instruction, leading_type
 
 
@@ -32,27 +32,42 @@ _COMMON_MEMORY = re.compile(r"ptr addrspace\([134]\)")
 
 
 class Divergence:
+    """How far each branch varies, and each value that a branch depends on."""
+
     def __init__(self, function: Function, flow: Flow) -> None:
         self._function, self._flow = function, flow
         self.values: dict[str, Varies] = {}
         self.branches: dict[str, Varies] = {}
         if not function.definition.is_kernel:
             self.values = dict.fromkeys(function.parameters, Varies.BY_LANE)
-        every = (one for name in reversed(flow.order) for one in reversed(function.blocks[name]))
+        # Most of a kernel is arithmetic on data, which no branch depends on.
+        ends = [function.blocks[name][-1] for name in flow.branches]
+        made = function.defined
+        tested = reach(
+            (value for one in ends for value in one.uses),
+            lambda value: made[value].uses if value in made else (),
+        )
+        self._relevant = {*ends, *(made[value] for value in tested if value in made)}
+        ordered = (one for name in flow.order for one in function.blocks[name])
+        every = [one for one in ordered if one in self._relevant]
+        self._users: dict[str, list[Instruction]] = {}
+        for instruction in every:
+            for value in instruction.uses:
+                self._users.setdefault(value, []).append(instruction)
         self._pending: list[tuple[Instruction, Varies]] = []
-        self._taint(every, Varies.NEVER)
+        self._taint(reversed(every), Varies.NEVER)
         while self._pending:
             instruction, least = self._pending.pop()
             self._raise(instruction, max(least, self._of(instruction)))
 
     def _taint(self, instructions: Iterable[Instruction], least: Varies) -> None:
-        self._pending += ((instruction, least) for instruction in instructions)
+        self._pending += ((one, least) for one in instructions if one in self._relevant)
 
     def _raise(self, instruction: Instruction, level: Varies) -> None:
         block = self._function.home[instruction]
         if instruction.result and level > self.values.get(instruction.result, 0):
             self.values[instruction.result] = level
-            self._taint(self._function.users.get(instruction.result, ()), Varies.NEVER)
+            self._taint(self._users.get(instruction.result, ()), Varies.NEVER)
         elif len(instruction.successors) > 1 and level > self.branches.get(block, 0):
             self.branches[block] = level
             self._spread(block, level)
@@ -138,7 +153,7 @@ class Divergence:
         for header, loop in flow.loops.items():
             if branch in loop and (flow.join(branch) not in loop or flow.join(branch) == header):
                 made = (one.result for block in loop for one in function.blocks[block])
-                users = (user for value in made for user in function.users.get(value, ()))
+                users = (user for value in made for user in self._users.get(value, ()))
                 self._taint([user for user in users if function.home[user] not in loop], level)
                 if sum(before in loop for before in flow.predecessors[header]) > 1:
                     self._taint(
