@@ -171,18 +171,10 @@ void add_mfmas(OpcodeTable& table) {
 
 constexpr int kWmmaSize = 16;
 
-// The manual demands it, and does not say what happens otherwise.
-void require_repeated(const Wave& wave, const Operand& operand, int bits) {
-  for (int reg = operand.reg; reg < operand.reg + kWmmaSize * bits / 32; ++reg) {
-    const Wave::Vgpr& words = wave.vgpr[reg];
-    if (!std::equal(&words[kWmmaSize], words.data() + wave.size, words.data())) {
-      throw Fault("a WMMA operand differs between groups of 16 lanes");
-    }
-  }
-}
-
-// Lane i, and each 16th after it, has row i of A and column i of B. A lane of D has one column,
-// whose rows are dealt to the groups of 16 lanes in turn. For integers, neg_lo means "signed".
+// In each group of 16 lanes, lane i has row i of A and column i of B. A lane of D has one column,
+// whose rows are dealt to the groups in turn. The manual wants the same A and B in every group, but
+// rocWMMA orders their terms differently, and so shows that each group works with its own. For
+// integers, neg_lo means "signed".
 void add_wmma(OpcodeTable& table, const std::string& types, Element plain, Element flagged,
               Sum sum_type) {
   const auto handler = [=](Wave& wave, const Instruction& inst) {
@@ -190,15 +182,15 @@ void add_wmma(OpcodeTable& table, const std::string& types, Element plain, Eleme
       throw Fault("unimplemented negation in WMMA");
     }
     const auto factors = [&](int source) {
-      require_repeated(wave, inst.operands[source + 1], plain.bits);
       const Element type = test_bit(inst.neg_lo, source) ? flagged : plain;
       return Factors(wave, inst.operands[source + 1], type, kWmmaSize, false);
     };
     const Factors a = factors(0), b = factors(1);
     const int groups = wave.size / kWmmaSize;
     for (int lane = 0; lane < wave.size; ++lane) {
+      const int group = lane / kWmmaSize;
       for (int index = 0; index < kWmmaSize / groups; ++index) {
-        const f64* row = a.values[index * groups + lane / kWmmaSize];
+        const f64* row = a.values[group * kWmmaSize + index * groups + group];
         accumulate(wave, inst, sum_type, lane, index, dot(row, b.values[lane], kWmmaSize));
       }
     }
