@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import builds, scaling, translation
+from benchmarks import builds, scaling, simulation, translation
 
 BENCHMARKS = {
     "torch": builds.torch_package,
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "translate": translation.throughput,
     "scaling": scaling.projects,
     "linearity": scaling.hostile_input,
+    "simulator": simulation.throughput,
 }
 
 
