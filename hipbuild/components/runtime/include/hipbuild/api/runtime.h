@@ -33,6 +33,17 @@ static inline hipError_t cudaDriverGetVersion(int* version) {
   return cudaRuntimeGetVersion(version);
 }
 
+// Not macros, since projects use these names for their own members and variables.
+#if !defined(MAJOR_VERSION) && !defined(MINOR_VERSION) && !defined(PATCH_LEVEL)
+#ifdef __cplusplus
+static const hipLibraryPropertyType MAJOR_VERSION = HIP_LIBRARY_MAJOR_VERSION,
+                                    MINOR_VERSION = HIP_LIBRARY_MINOR_VERSION,
+                                    PATCH_LEVEL = HIP_LIBRARY_PATCH_LEVEL;
+#else
+enum { MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL };
+#endif
+#endif
+
 // Behind each library's GetProperty. Returns whether the request is valid.
 static inline int hipbuild_version_part(hipLibraryPropertyType part, int* value, int major,
                                         int minor) {
