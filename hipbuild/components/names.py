@@ -12,6 +12,8 @@ A row is a CUDA name, its treatment, the nearest HIP name or "-", and a detail:
     member   A member of one: the enum, CUDA's number, and for a status the constant as above.
     handle   An integer where ROCm has a pointer, converted like an enum but by code in api/.
     convert  A function with such an enum or handle in its prototype (the detail, "@" for its name).
+    adjust   A function whose HIP namesake needs other arguments, or more calls. The detail is a
+             helper in api/ and the prototype. It is given the namesake and converted arguments.
     adapt    Written in the component's include/hipbuild/api/. With a prototype as its detail,
              it was written for ROCm's enums, and is wrapped to convert them.
     differs  A function or type whose HIP namesake gives other results.

@@ -28,7 +28,8 @@ def alias_headers(rocm_include: Path) -> dict[str, str]:
         row.cuda
         for name in with_header
         for row in tables[name]
-        if row.treatment in ("rename", "convert", "bind", "wrap") and row.hip not in declared
+        if row.treatment in ("rename", "convert", "adjust", "bind", "wrap")
+        and row.hip not in declared
     }
     renumbered = enums.read(tables, declared)
     wrapped = [row.cuda for row in every_row if row.treatment == "adapt" and row.detail != "-"]
@@ -156,6 +157,9 @@ def _definition(row: Row, renumbered: Mapping[str, enums.Enum]) -> str:
         return f"static inline {row.detail.replace('@', row.cuda)}"
     if row.treatment == "convert":
         return enums.wrapper(row.cuda, row.detail, row.hip, renumbered)
+    if row.treatment == "adjust":
+        helper, prototype = row.detail.split(maxsplit=1)
+        return enums.wrapper(row.cuda, prototype, helper, renumbered, leading=[row.hip])
     if row.treatment == "bind" and not enums.is_converted(row.detail, renumbered):
         return _binding(row.cuda, row.detail, row.hip)
     wrapper = enums.wrapper(row.cuda, row.detail, _inner(row.cuda), renumbered)

@@ -8,7 +8,7 @@ still take CUDA's numbers wherever those cannot be mistaken for ROCm's.
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from hipbuild.components.names import Row
@@ -129,10 +129,12 @@ def with_plain_types(prototype: str, enums: Container[str]) -> str:
     return re.sub(r"(?:enum )?(\w+)(\*?)", plain, prototype)
 
 
-def wrapper(name: str, prototype: str, callee: str, enums: Mapping[str, Enum]) -> str:
+def wrapper(
+    name: str, prototype: str, callee: str, enums: Mapping[str, Enum], leading: Sequence[str] = ()
+) -> str:
     """Define a function by one that takes and returns ROCm's enums. Their pointers are outputs."""
     result, listed = prototype.removesuffix(")").split(" @(")
-    parameters, arguments, before, after = [], [], [], []
+    parameters, arguments, before, after = [], [*leading], [], []
     for index, parameter in enumerate(listed.split(", ") if listed != "void" else ()):
         type_, own = _DEFAULT.sub("", parameter), f"a{index}"
         parameters.append(f"{type_} {own}{parameter.removeprefix(type_)}")

@@ -17,7 +17,7 @@ from hipbuild.toolkit.aliases import alias_headers
         ("CU_RESOURCE_TYPE_LINEAR", "HIP_RESOURCE_TYPE_LINEAR"),
         ("cudaResourceTypeLinear", "hipResourceTypeLinear"),
         ("CUFFT_INVERSE", "HIPFFT_BACKWARD"),
-        ("cusparseSpMV", "hipsparseSpMV"),
+        ("cusparseSpMM", "hipsparseSpMM"),
         ("nvrtcGetPTX", "hiprtcGetCode"),
     ],
 )

@@ -248,6 +248,43 @@ EXCEPTIONS = _pairs("""
     nvtxRangeEnd                            roctxRangeStop
 """)
 
+# Functions whose namesakes take the same call and do something else, each with the function or
+# macro in api/ that makes up for it. The first pattern that matches counts.
+ADJUSTED = _pairs(r"""
+    cublasSetWorkspace(_v2)?                hipbuild_blas_set_workspace
+    cublasSetStream(_v2)?                   hipbuild_blas_set_stream
+    cublasGemmEx_64                         HIPBUILD_BLAS_GEMM
+    cublasGemmBatchedEx_64                  HIPBUILD_BLAS_GEMM_BATCHED
+    cublasGemmStridedBatchedEx_64           HIPBUILD_BLAS_GEMM_STRIDED
+    cublas[SDCZ]getrsBatched                HIPBUILD_BLAS_GETRS
+    cublas[SDCZ]gelsBatched                 HIPBUILD_BLAS_GELS
+
+    cufft(Plan|MakePlan|GetSize)1d          HIPBUILD_FFT_1D
+    cufft(Plan|MakePlan|GetSize)2d          HIPBUILD_FFT_2D
+    cufft(Plan|MakePlan|GetSize)3d          HIPBUILD_FFT_3D
+    cufft(Plan|MakePlan|GetSize)Many(64)?   HIPBUILD_FFT_MANY
+    cufftXt(MakePlan|GetSize)Many           HIPBUILD_FFT_MANY_TYPED
+    cufftXtExec                             HIPBUILD_FFT_EXEC_TYPED
+    cufft(Exec...|Set\w+|GetSize)           HIPBUILD_FFT_WITH_PLAN
+    cufftXt(Exec|Set|Clear|Mal|Mem)\w+      HIPBUILD_FFT_WITH_PLAN
+
+    cusparseSpMV_(bufferSize|preprocess)    HIPBUILD_SPARSE_MV_STEP
+    cusparseSpMV                            HIPBUILD_SPARSE_MV
+    cusparseSpSV_analysis                   HIPBUILD_SPARSE_SV_ANALYSIS
+    cusparseSpSM_analysis                   HIPBUILD_SPARSE_SM_ANALYSIS
+
+    cusolverDn[SDCZ]getrs                   HIPBUILD_SOLVER_GETRS
+    cusolverDnXgetrs                        HIPBUILD_SOLVER_GETRS_TYPED
+    cusolverDnX(geqrf|getrf|potr.)\w*       HIPBUILD_SOLVER_WITH_OPTIONS
+    cusolverDnSetAdvOptions                 HIPBUILD_SOLVER_SET_OPTION
+    cusolverDnX\w+jSetMaxSweeps             HIPBUILD_SOLVER_SET_SWEEPS
+    cusolverDn..gesv_bufferSize             HIPBUILD_SOLVER_GESV_SIZE
+    cusolverDn..gels_bufferSize             HIPBUILD_SOLVER_GELS_SIZE
+    cusolverDn..gesv                        HIPBUILD_SOLVER_GESV
+    cusolverDn..gels                        HIPBUILD_SOLVER_GELS
+    cusolverDn.gesvdaStridedBatched         HIPBUILD_SOLVER_GESVDA
+""")
+
 # Enums that keep ROCm's numbers although some differ from CUDA's.
 UNCONVERTED_ENUMS = {
     # Thrust, CUB and torch return HIP's type. Only two errors about textures differ.

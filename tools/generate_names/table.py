@@ -13,7 +13,14 @@ from hipbuild.components.names import Row
 
 from . import enums, signatures
 from .headers import Declaration
-from .rules import EXCEPTIONS, INTEGER_HANDLES, KEPT_VALUES, OTHER_RANDOM_NUMBERS, Family
+from .rules import (
+    ADJUSTED,
+    EXCEPTIONS,
+    INTEGER_HANDLES,
+    KEPT_VALUES,
+    OTHER_RANDOM_NUMBERS,
+    Family,
+)
 
 Declarations = Mapping[str, Declaration]
 
@@ -66,6 +73,11 @@ class Matcher:
         if OTHER_RANDOM_NUMBERS.fullmatch(row.cuda) and row.hip != "-":
             detail = "type" if cuda.kind == "type" else row.detail
             return Row(row.cuda, "differs", row.hip, detail)
+        if cuda.kind == "function" and row.treatment in ("rename", "bind"):
+            for names, macro in ADJUSTED.items():
+                if re.fullmatch(names, row.cuda):
+                    detail = f"{macro} {signatures.prototype(cuda.cursor)}"
+                    return Row(row.cuda, "adjust", row.hip, detail)
         if cuda.kind != "function" or row.treatment not in ("rename", "adapt"):
             return row
         prototype = signatures.prototype(cuda.cursor)

@@ -38,7 +38,7 @@ RECORDS = [
         opt_in=OptIn(
             "HIPBUILD_USE_HIPRAND",
             "cannot give NVIDIA's numbers; -DHIPBUILD_USE_HIPRAND accepts hipRAND's",
-            unused=("hiprandGetVersion",),
+            unused=("hiprandGetVersion", "hiprandCreateGenerator", "hiprandCreateGeneratorHost"),
         ),
         forwards={
             "curand_kernel.h": """curand_discrete.h curand_discrete2.h curand_globals.h

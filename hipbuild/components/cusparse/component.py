@@ -12,7 +12,7 @@ RECORDS = [
         rocm_library="hipsparse",
         links=with_static("cusparse"),
         opened_as="cusparse",
-        tables=(Table(rocm_headers=("hipsparse/**/*.h",)),),
+        tables=(Table(rocm_headers=("hipsparse/**/*.h",), statuses=r"CUSPARSE_STATUS_\w+"),),
         forwards={"cusparse.h": "cusparse_v2.h"},
         exported_headers={"hipsparse/hipsparse.h": "cusparse.h cusparse_v2.h"},
     )

@@ -58,3 +58,41 @@ static inline hipfftResult cufftGetProperty(hipLibraryPropertyType part, int* va
              ? HIPFFT_SUCCESS
              : HIPFFT_INVALID_VALUE;
 }
+
+// hipFFT crashes on a plan that does not exist, and never finishes planning for a size of 0.
+#define HIPBUILD_FFT_WITH_PLAN(function, plan, ...) \
+  ((plan) ? function(plan, ##__VA_ARGS__) : HIPFFT_INVALID_PLAN)
+#define HIPBUILD_FFT_IF_SIZED(is_sized, ...) \
+  ((is_sized) ? HIPBUILD_FFT_WITH_PLAN(__VA_ARGS__) : HIPFFT_INVALID_SIZE)
+
+#define HIPBUILD_FFT_1D(function, plan, x, type, batch, ...) \
+  HIPBUILD_FFT_IF_SIZED(x > 0 && batch > 0, function, plan, x, type, batch, ##__VA_ARGS__)
+#define HIPBUILD_FFT_2D(function, plan, x, y, ...) \
+  HIPBUILD_FFT_IF_SIZED(x > 0 && y > 0, function, plan, x, y, __VA_ARGS__)
+#define HIPBUILD_FFT_3D(function, plan, x, y, z, ...) \
+  HIPBUILD_FFT_IF_SIZED(x > 0 && y > 0 && z > 0, function, plan, x, y, z, __VA_ARGS__)
+
+#define HIPBUILD_FFT_ARE_SIZES(rank, n, batch) \
+  (rank > 0 && rank <= 3 && n && n[0] > 0 && n[rank / 2] > 0 && n[rank - 1] > 0 && batch > 0)
+#define HIPBUILD_FFT_MANY(function, plan, rank, n, in, in_stride, in_distance, out, out_stride, \
+                          out_distance, type, batch, ...)                                       \
+  HIPBUILD_FFT_IF_SIZED(HIPBUILD_FFT_ARE_SIZES(rank, n, batch), function, plan, rank, n, in,    \
+                        in_stride, in_distance, out, out_stride, out_distance, type,            \
+                        batch, ##__VA_ARGS__)
+#define HIPBUILD_FFT_MANY_TYPED(function, plan, rank, n, in, in_stride, in_distance, in_type, out, \
+                                out_stride, out_distance, out_type, batch, ...)                    \
+  HIPBUILD_FFT_IF_SIZED(HIPBUILD_FFT_ARE_SIZES(rank, n, batch), function, plan, rank, n, in,       \
+                        in_stride, in_distance, in_type, out, out_stride, out_distance, out_type,  \
+                        batch, __VA_ARGS__)
+
+// A real transform ignores its direction, but hipFFT finds none from complex to real that is
+// "forward". Without a direction it finds that one, and no other.
+static inline hipfftResult hipbuild_fft_exec_typed(hipfftHandle plan,
+                                                   hipfftResult (*exec)(hipfftHandle, void*, void*,
+                                                                        int),
+                                                   void* in, void* out, int direction) {
+  const hipfftResult result = exec(plan, in, out, direction);
+  return result == HIPFFT_INTERNAL_ERROR ? exec(plan, in, out, 0) : result;
+}
+#define HIPBUILD_FFT_EXEC_TYPED(exec, plan, ...) \
+  HIPBUILD_FFT_WITH_PLAN(hipbuild_fft_exec_typed, plan, exec, __VA_ARGS__)

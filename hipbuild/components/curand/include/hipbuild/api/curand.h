@@ -13,6 +13,16 @@ static inline hiprandStatus_t curandGetProperty(hipLibraryPropertyType part, int
              : HIPRAND_STATUS_OUT_OF_RANGE;
 }
 
-#ifndef HIPBUILD_USE_HIPRAND
+#ifdef HIPBUILD_USE_HIPRAND
+static inline hiprandStatus_t curandCreateGenerator(hiprandGenerator_t* generator,
+                                                    curandRngType_t type) {
+  return hiprandCreateGenerator(generator, hipbuild_to_rocm_curandRngType(type));
+}
+
+static inline hiprandStatus_t curandCreateGeneratorHost(hiprandGenerator_t* generator,
+                                                        curandRngType_t type) {
+  return hiprandCreateGeneratorHost(generator, hipbuild_to_rocm_curandRngType(type));
+}
+#else
 #include <hipbuild/api/curand_generator.h>
 #endif
