@@ -1,4 +1,4 @@
-"""What the API headers adapt, run on the simulator or against recorders in place of ROCm."""
+"""What the API headers adapt, run on the simulator."""
 
 from pathlib import Path
 
@@ -18,19 +18,10 @@ def test_behaves_as_cuda(name, language, tmp_path):
     assert simulate(ARCH, tmp_path / "a.out") == "done\n"
 
 
-def test_both_cublas_interfaces(tmp_path):
+@pytest.mark.rocm(7)
+def test_files_share_what_cublas_keeps_for_them(tmp_path):
     nvcc(*sorted(PROGRAMS.glob("blas_*")), "-lcublas", cwd=tmp_path)
-    assert simulate(ARCH, tmp_path / "a.out").splitlines() == [
-        "create",
-        "trsm right 1 lower 1 transposed 1 unit 1 1x2 alpha 0.5",
-        "trsm right 0 lower 0 transposed 0 unit 0 2x1 alpha 2",
-        "destroy",
-        "create",
-        "gemm in 32 bits",
-        "gemm in 16 bits",
-        "gemm in 32 bits",
-        "hgemm alpha 0x3c00",
-    ]
+    assert simulate(ARCH, tmp_path / "a.out") == "done\n"
 
 
 @pytest.mark.core

@@ -1,50 +1,57 @@
 // The libraries called by number, as bindings for other languages do. The numbers are CUDA 12.4's.
 #include <cublas_v2.h>
+#include <cuda_runtime.h>
 #include <cusolverDn.h>
 
 #include "../check.h"
 
-static cublasStatus_t solve(cublasHandle_t handle, int side, int fill, int operation, int diagonal,
-                            int m) {
-  const float alpha = 2;
-  return cublasStrsm(handle, (cublasSideMode_t)side, (cublasFillMode_t)fill,
-                     (cublasOperation_t)operation, (cublasDiagType_t)diagonal, m, 1, &alpha, NULL,
-                     1, NULL, 1);
+static cublasHandle_t blas;
+
+// By columns, so the matrix is [[4, 3], [2, 5]].
+static float* fresh(void) {
+  const float values[] = {4, 2, 3, 5};
+  void* matrix;
+  cudaMalloc(&matrix, sizeof values);
+  cudaMemcpy(matrix, values, sizeof values, cudaMemcpyHostToDevice);
+  return (float*)matrix;
 }
 
-static void multiply(cublasHandle_t handle, int compute) {
-  cublasGemmEx(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, NULL, NULL, (cudaDataType)2, 1, NULL,
-               (cudaDataType)2, 1, NULL, NULL, (cudaDataType)2, 1, (cublasComputeType_t)compute,
-               (cublasGemmAlgo_t)-1);
+static int starts_with(const float* result, float first, float second) {
+  float got[2];
+  cudaMemcpy(got, result, sizeof got, cudaMemcpyDeviceToHost);
+  return got[0] == first && got[1] == second;
 }
+
+static int multiply(int fill, int operation, int diagonal, float* x) {
+  return cublasStrmv(blas, (cublasFillMode_t)fill, (cublasOperation_t)operation,
+                     (cublasDiagType_t)diagonal, 2, fresh(), 2, x, 1);
+}
+
+#define SQUARE(result, precision)                                                          \
+  cublasGemmEx(blas, CUBLAS_OP_T, CUBLAS_OP_N, 2, 2, 2, &one, fresh(), (cudaDataType)0, 2, \
+               fresh(), (cudaDataType)0, 2, &zero, result, (cudaDataType)0, 2, precision,  \
+               (cublasGemmAlgo_t) - 1)
 
 int main(void) {
-  cublasHandle_t handle;
-  cublasCreate(&handle);
-  solve(handle, 1, 0, 1, 1, 3);
-  solve(handle, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_UPPER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, 4);
-  multiply(handle, 68), multiply(handle, 64);
-  const cusolverStatus_t status = cusolverDnSsyevd(NULL, (cusolverEigMode_t)1, (cublasFillMode_t)0,
-                                                   1, NULL, 1, NULL, NULL, 0, NULL);
-  CHECK(status == CUSOLVER_STATUS_NOT_SUPPORTED);
+  const float one = 1, zero = 0;
+  float* x;
+  cublasCreate(&blas);
+  CHECK(!multiply(0, 1, 1, x = fresh()) && starts_with(x, 8, 2));
+  CHECK(!multiply(1, 0, 0, x = fresh()) && starts_with(x, 22, 10));
+  CHECK(multiply(0, 7, 0, x) == 7);  // hipBLAS has a status of its own for this.
+  CHECK(!SQUARE(x = fresh(), (cublasComputeType_t)68) && starts_with(x, 20, 22));
+  // As a number, this is ROCm's precision of 16 bits.
+  CHECK(!SQUARE(x = fresh(), CUDA_R_32F) && starts_with(x, 20, 22));
+  CHECK("NTC"[CUBLAS_OP_T] == 'T');
 
-  cublasMath_t mode;
-  cublasSetMathMode(handle, CUBLAS_TF32_TENSOR_OP_MATH), cublasGetMathMode(handle, &mode);
-  CHECK(mode == CUBLAS_TF32_TENSOR_OP_MATH);
-  cublasDestroy(handle), cublasCreate(&handle), cublasGetMathMode(handle, &mode);
-  CHECK(mode == CUBLAS_DEFAULT_MATH);
-
-#ifdef USE_ROCM
-  const hipblasOperation_t transposed = CUBLAS_OP_T;
-  const hipblasStatus_t theirs = solve(handle, 0, 0, transposed, 0, -1);
-  const cublasStatus_t ours = theirs;
-  CHECK(transposed == HIPBLAS_OP_T && ours == CUBLAS_STATUS_NOT_SUPPORTED);
-#else
-  CHECK("NTC"[CUBLAS_OP_T] == 'T' && CUBLAS_GEMM_ALGO3 == 3 && status == 9);
-  CHECK(solve(handle, 0, 0, 0, 0, -1) == 15);
-  CHECK(solve(handle, 0, 0, 3, 0, 1) == 7);  // hipBLAS has a status of its own for this.
-  cusolverDeterministicMode_t deterministic;
-  CHECK(!cusolverDnGetDeterministicMode(NULL, &deterministic) && deterministic == 2);
-#endif
+  cusolverDnHandle_t solver;
+  cusolverDeterministicMode_t mode;
+  int version;
+  cusolverDnCreate(&solver);
+  CHECK(!cusolverDnSetDeterministicMode(solver, (cusolverDeterministicMode_t)2));
+  CHECK(!cusolverDnGetDeterministicMode(solver, &mode) && mode == 2);
+  CHECK(cusolverDnSpotrs(solver, (cublasFillMode_t)0, -1, 1, x, 2, x, 2, (int*)fresh()) == 3);
+  CHECK(!cusolverGetProperty(MAJOR_VERSION, &version) && version == CUSOLVER_VER_MAJOR);
+  puts("done");
   return 0;
 }
