@@ -19,6 +19,8 @@ _LIBRARIES = {
 _FLAGS = ["-std=c++20", "-O0", "-Wall", "-fPIC", "-fvisibility=hidden", "-D__HIP_PLATFORM_AMD__"]
 # torch is built by g++, which names templates as clang did up to this version.
 _FLAGS += ["-fclang-abi-compat=17"]
+# Or every operator's header would be read.
+_FLAGS += ["-DAT_PER_OPERATOR_HEADERS"]
 
 
 def hipconfig(option: str) -> str:
