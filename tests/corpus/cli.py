@@ -16,7 +16,7 @@ from pathlib import Path
 from corpus import SIMULATED, CorpusError, building, machine, packages, plans, results, tables
 from corpus.machine import Device
 from corpus.packages import Package
-from corpus.workspace import Workspace
+from corpus.workspace import Workspace, built
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -69,21 +69,18 @@ def _test(
         plan = dataclasses.replace(plan, suites=[_part(s, options.k) for s in plan.suites])
     if package.group == "torch" and machine.versions()["torch"] == "none":
         raise CorpusError("it needs PyTorch for ROCm, which this Python does not have")
-    workspace = Workspace(package, plan, options.keep)
     targets = [target for device in devices for target in device.targets]
-    if options.wheels:
-        wheel = building.wheel_in(options.wheels.absolute() / package.name, package)
-    else:
-        wheel = workspace.build(targets)
-    building.check(package, wheel, targets)
-    python = workspace.install(wheel)
+    needed = [package, *packages.named(options.list, plan.companions)]
+    wheels = [_wheel(one, targets, options) for one in needed]
+    workspace = Workspace(package, plan, wheels, options.keep)
+    python = workspace.install()
 
     runs, problems = [], []
     for suite in plan.suites:
         try:
             for device in devices:
                 start = _cpu_seconds()
-                runs.append(run := workspace.test(wheel, python, suite, device))
+                runs.append(run := workspace.test(python, suite, device))
                 say(f"  {run} ({_cpu_seconds() - start:.0f} CPU-seconds)")
                 causes = Counter(cause.cause for _, cause in run.failures(plan) if cause)
                 for text, count in causes.items():
@@ -94,6 +91,15 @@ def _test(
     if is_simulated and tuple(targets) == SIMULATED and not options.k and not problems:
         tables.update(options.page, package, plan, runs)
     return [*problems, *results.problems(plan, runs)]
+
+
+def _wheel(package: Package, targets: Sequence[str], options: argparse.Namespace) -> Path:
+    if options.wheels:
+        wheel = building.wheel_in(options.wheels.absolute() / package.name, package)
+    else:
+        wheel = built(package, targets, options.keep)
+    building.check(package, wheel, targets)
+    return wheel
 
 
 def _part(suite: plans.Suite, expression: str) -> plans.Suite:

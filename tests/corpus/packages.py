@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -44,9 +45,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--list", type=Path, default=TESTS / "corpus.toml")
 
 
+def named(path: Path, names: Sequence[str]) -> list[Package]:
+    listed = read_toml(path)
+    if unknown := [name for name in names if name not in listed]:
+        sys.exit(f"{path} has no {unknown[0]}; it has {', '.join(listed)}")
+    return [Package(name, **listed[name]) for name in names]
+
+
 def chosen(options: argparse.Namespace) -> list[Package]:
-    listed = {name: Package(name, **entry) for name, entry in read_toml(options.list).items()}
-    if unknown := [name for name in options.names if name not in listed]:
-        sys.exit(f"{options.list} has no {unknown[0]}; it has {', '.join(listed)}")
-    in_groups = [name for name, package in listed.items() if package.group in options.group]
-    return [listed[name] for name in options.names or in_groups]
+    listed = read_toml(options.list)
+    in_groups = [name for name, entry in listed.items() if entry["group"] in options.group]
+    return named(options.list, options.names or in_groups)

@@ -74,6 +74,8 @@ class Plan:
     suites: list[Suite]
     causes: list[Cause]
     requires: list[str] = field(default_factory=list)
+    #: Other packages of the corpus that its tests import.
+    companions: list[str] = field(default_factory=list)
 
 
 def load(name: str) -> Plan:

@@ -21,44 +21,47 @@ from hipbuild.toolkit.standin import own_version
 _RUNNER = ("running.py", "sources.py")
 
 
+def built(package: Package, targets: Sequence[str], keep: Path) -> Path:
+    """Return a package's wheel."""
+    home = keep.absolute() / package.name
+
+    def make(folder: Path) -> None:
+        building.build(package, targets, folder, home / "build.log")
+
+    key = package.version, package.env, package.pip, targets, own_version(), machine.versions()
+    return building.wheel_in(kept(home / "wheel", key, make), package)
+
+
 class Workspace:
-    def __init__(self, package: Package, plan: Plan, keep: Path) -> None:
-        self._package, self._plan = package, plan
+    def __init__(self, package: Package, plan: Plan, wheels: Sequence[Path], keep: Path) -> None:
+        self._package, self._plan, self._wheels = package, plan, wheels
         self._home = keep.absolute() / package.name
         self._versions = machine.versions()
+        self._installed = [*map(files.content_digest, wheels)], plan.requires, self._versions
 
-    def build(self, targets: Sequence[str]) -> Path:
-        package = self._package
-
-        def make(folder: Path) -> None:
-            building.build(package, targets, folder, self._home / "build.log")
-
-        key = package.version, package.env, package.pip, targets, own_version(), self._versions
-        return building.wheel_in(kept(self._home / "wheel", key, make), package)
-
-    def install(self, wheel: Path) -> Path:
-        """Return a Python that has the wheel and what its tests require."""
+    def install(self) -> Path:
+        """Return a Python that has the wheels and what the tests require."""
 
         def make(folder: Path) -> None:
             layers.create(folder)
             torch = self._versions["torch"]
             (folder / "pins.txt").write_text("" if torch == "none" else f"torch=={torch}\n")
             pip = ["-m", "pip", "install", "--no-compile", f"--constraint={folder / 'pins.txt'}"]
-            call(folder / "bin/python", *pip, wheel, *self._plan.requires)
+            call(folder / "bin/python", *pip, *self._wheels, *self._plan.requires)
             # pip does nothing if the outer environment has this version, which may be any build.
-            if not any(folder.glob("lib/*/site-packages/*.dist-info/direct_url.json")):
-                call(folder / "bin/python", *pip, "--no-deps", "--ignore-installed", wheel)
+            if len([*folder.glob("lib/*/*/*.dist-info/direct_url.json")]) < len(self._wheels):
+                call(folder / "bin/python", *pip, "--no-deps", "--ignore-installed", *self._wheels)
 
-        key = files.content_digest(wheel), self._plan.requires, self._versions, sys.prefix
-        return kept(self._home / "venv", (key, str(self._home)), make) / "bin/python"
+        key = self._installed, sys.prefix, str(self._home)
+        return kept(self._home / "venv", key, make) / "bin/python"
 
-    def test(self, wheel: Path, python: Path, suite: Suite, device: Device) -> Run:
+    def test(self, python: Path, suite: Suite, device: Device) -> Run:
         def make(folder: Path) -> None:
             sources.lay_out(self._package, self._plan, suite, self._home, folder / "tests")
 
         names = [*suite.add, *([*suite.tests, *suite.data] if suite.source == "ours" else [])]
         key = [
-            (files.content_digest(wheel), self._plan.requires, self._versions),
+            self._installed,
             dataclasses.asdict(suite) | {"note": None},
             [_digest(self._plan.folder / name) for name in names],
             [_digest(path) for path in (running.PLUGINS, *map(Path(__file__).with_name, _RUNNER))],

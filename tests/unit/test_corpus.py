@@ -1,15 +1,15 @@
 """The runner behind `make corpus` and `make cases`, with a mock simulator and a mock GPU."""
 
 import getpass
-import os
 import platform
 import runpy
 import shutil
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
-from corpus import CorpusError, building, cli, machine, packages, plans, tables, workspace
+from corpus import CorpusError, building, cli, machine, packages, plans, running, tables, workspace
 from support import REPOSITORY, TESTS, run, write
 
 from hipbuild.rocm import targets
@@ -147,15 +147,15 @@ def test_results_are_kept_until_something_changes(corpus, monkeypatch):
 
 
 def test_an_interrupted_run_resumes_at_the_test_where_it_stopped(corpus):
-    corpus.write(f"""
+    corpus.write("""
 def test_first(): launch(); count()
 def test_second():
     count()
     if os.path.getsize(os.environ["COUNT"]) == 2:
-        os.kill({os.getpid()}, 2)
-        time.sleep(60)
+        os._exit(1)
 """)
-    with pytest.raises(KeyboardInterrupt):
+    interruption = mock.patch.object(running, "_last_words", side_effect=KeyboardInterrupt)
+    with interruption, pytest.raises(KeyboardInterrupt):
         corpus.run("--arch", "gfx942")
     assert "2 passed (1 launched a kernel), 0 failed" in corpus.run("--arch", "gfx942")[1]
     assert corpus.count() == 3
