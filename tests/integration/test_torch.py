@@ -1,4 +1,4 @@
-"""PyTorch extensions, against the stand-in for torch's ROCm build. No GPU operator can run."""
+"""PyTorch extensions, against the stand-in for torch's ROCm build, whose GPU is simulated."""
 
 import importlib.util
 import json
@@ -11,7 +11,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import pytest
-from support import ARCH, REPOSITORY, TESTS, build, hipbuild, run, simulate, snapshot, write
+from support import ARCH, REPOSITORY, TESTS, build, hipbuild, nvcc, run, simulate, snapshot, write
 
 # Each test is skipped, and not the module, so that --require-toolchain sees it.
 torch = importlib.import_module("torch") if importlib.util.find_spec("torch") else None
@@ -19,13 +19,26 @@ pytestmark = pytest.mark.skipif(not torch, reason="needs torch; see tests/tools/
 
 TORCH = torch and Path(torch.__file__).parent
 WITH_TORCH = [f"-I{TORCH}/include", f"-L{TORCH}/lib", "-lc10", f"-Xlinker=-rpath={TORCH}/lib"]
-# The stand-in's GPU libraries are hollow, so their functions must be left unresolved.
-LAZILY = "import os, sys, torch; sys.setdlopenflags(os.RTLD_LAZY)\n"
 NO_ROCM = {"HIPBUILD_ARCH": None, "HIPBUILD_ROCM_PATH": "/nowhere"}
 
 
-def python(code, **options):
-    return run(sys.executable, "-c", LAZILY + code, **options)
+def pytest_on_the_simulator(path, folder, **options):
+    """Return what a file of tests prints, with the count of its launches."""
+    plain = ["--noconftest", "-c/dev/null", f"--rootdir={path.parent}", "-pno:cacheprovider"]
+    command = [sys.executable, "-m", "pytest", *plain, "-pkernel_launches", "-q", path]
+    env = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    return simulate(ARCH, *command, cwd=folder, env=env, **options)
+
+
+def test_the_stand_in_has_gpu_tensors_and_no_fallback_for_extensions(tmp_path):
+    assert "\n9 passed" in pytest_on_the_simulator(TESTS / "torch_standin/checks.py", tmp_path)
+
+
+def test_the_stand_in_is_up_to_date_and_left_alone_then():
+    files = [TORCH / name for name in ("__init__.py", "standin.stamp", "lib/libtorch_hip.so")]
+    before = [path.stat().st_mtime_ns for path in files]
+    run(sys.executable, TESTS / "tools/rocm-torch-standin")
+    assert [path.stat().st_mtime_ns for path in files] == before
 
 
 def test_warps_of_graph_libraries_are_right_in_both_branches(tmp_path):
@@ -65,6 +78,17 @@ def test_host_files_follow_the_route_of_the_kernels(tmp_path, arch, printed):
     assert simulate(arch, program) == printed
 
 
+BLAS_CHECKS = """
+x, y = torch.rand(2, 300, dtype=torch.double, device="cuda")
+expected = y + 3 * x
+for stream in (torch.cuda.Stream(), torch.cuda.default_stream()):
+    with torch.cuda.stream(stream):
+        assert u.axpy(300, 1.5, x.data_ptr(), y.data_ptr()) == stream.cuda_stream
+torch.testing.assert_close(y, expected)
+assert torch.cuda.current_blas_handle()
+"""
+
+
 class TestUneditedPackage:
     @pytest.fixture
     def project(self, tmp_path):
@@ -97,7 +121,8 @@ class TestUneditedPackage:
         before = snapshot(project)
         site = tmp_path / "site"
         hipbuild(*installer, "install", "--no-deps", "--target", site, project, env=index)
-        show = LAZILY + "import unedited as u; print(u.capability, u.total)"
+        show = "import torch, unedited as u; print(u.capability, u.total)"
+        show += BLAS_CHECKS if installer == ["pip"] else ""
         shown = simulate(ARCH, sys.executable, "-c", show, env={"PYTHONPATH": site})
         assert shown.split() == ["80", str(sum(range(32, 64)))]
         assert (site / "unedited.so").exists()
@@ -224,6 +249,7 @@ setup(ext_modules=[CppExtension("m", ["m.cpp"])], cmdclass={"build_ext": BuildEx
 
 
 SAMPLE_CHECKS = """
+import torch
 from torch_ops import axpy, axpy_, evens
 from torch.fx.experimental.proxy_tensor import make_fx
 for name in ("axpy", "axpy_", "axpy.out", "evens"):
@@ -253,17 +279,25 @@ assert not any(operator._schema.is_mutable for operator in operators)
 """
 
 
-def test_the_sample(tmp_path):
+def test_the_sample_is_right_and_a_wrong_kernel_is_not(tmp_path):
     hipbuild(
         "pip", "install", "--no-deps", "-t", tmp_path, REPOSITORY / "sample_extension/torch_ops"
     )
-    python(SAMPLE_CHECKS, env={"PYTHONPATH": tmp_path})
-    assert "axpy_kernel" in hipbuild("inspect", next(tmp_path.glob("torch_ops/_C*.so"))).stdout
+    run(sys.executable, "-c", SAMPLE_CHECKS, cwd=tmp_path)
+
+    here = TESTS / "integration/torch"
+    nvcc(here / "wrong_axpy.cu", "-shared", "-Xcompiler=-fPIC", "-o", tmp_path / "wrong.so")
+    printed = pytest_on_the_simulator(here / "sample_on_gpu.py", tmp_path, check=False)
+    assert "5 of 6 passed tests made 5 launches of 4 different kernels" in printed, printed
+    assert "1 of 1 failed tests made 1 launches" in printed
+    assert re.search(r"FAILED \S+::test_a_wrong_kernel", printed)
+    assert "Tensor-likes are not close" in printed
 
 
 @pytest.mark.slow
 def test_load_inline_binds_functions_of_tensors():
     code = """
+import torch
 from hipbuild.torch import load_inline
 cuda = '''#include <c10/cuda/CUDAStream.h>
 __global__ void k(float* p) { *p = 1; }
@@ -272,9 +306,11 @@ void on_gpu(torch::Tensor t) {
 }'''
 cpp = "void on_gpu(torch::Tensor); torch::Tensor twice(torch::Tensor t) { return t + t; }"
 module = load_inline("inline_ops", cpp, cuda, functions=["twice", "on_gpu"])
-print(module.twice(torch.ones(2)).tolist(), callable(module.on_gpu))
+values = torch.zeros(2, device="cuda")
+module.on_gpu(values)
+print(module.twice(values).tolist())
 """
-    assert python(code).stdout == "[2.0, 2.0] True\n"
+    assert simulate(ARCH, sys.executable, "-c", code) == "[2.0, 0.0]\n"
 
 
 @pytest.mark.slow

@@ -4,6 +4,8 @@
 #include <ATen/cuda/ScanUtils.cuh>
 #include <ATen/native/cuda/KernelUtils.cuh>
 #include <ATen/native/cuda/block_reduce.cuh>
+#include <THC/THCAtomics.cuh>
+#include <THC/THCDeviceUtils.cuh>
 #include <cstdio>
 
 namespace utils = at::native::cuda_utils;
@@ -13,6 +15,7 @@ static_assert(C10_WARP_SIZE == 32 && C10_WARP_SIZE_UPPER_BOUND == 32);
 
 __device__ float sums[4];
 __device__ c10::Half half_sums[4];
+__device__ int64_t neighbours;
 
 #define CHECK(...) \
   if (!(__VA_ARGS__)) printf("line %d: %s\n", __LINE__, #__VA_ARGS__)
@@ -36,7 +39,9 @@ __global__ void use_helpers() {
 
   at::native::opportunistic_fastAtomicAdd(sums, self % 4, 4, float(self));
   at::native::opportunistic_fastAtomicAdd(half_sums, self % 4, 4, c10::Half(1));
+  gpuAtomicAdd(&neighbours, WARP_SHFL_DOWN(self, 1) - self);
   __syncthreads();
+  CHECK(neighbours == kThreads / 32 * 31);
   CHECK(self >= 4 || (sums[self] == 1104 + 24 * self && float(half_sums[self]) == 24));
 }
 
