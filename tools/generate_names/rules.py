@@ -258,6 +258,8 @@ ADJUSTED = _pairs(r"""
     cublasGemmStridedBatchedEx_64           HIPBUILD_BLAS_GEMM_STRIDED
     cublas[SDCZ]getrsBatched                HIPBUILD_BLAS_GETRS
     cublas[SDCZ]gelsBatched                 HIPBUILD_BLAS_GELS
+    cublas[SD][cz]?nrm2(_v2)?(_64)?         HIPBUILD_BLAS_NRM2
+    cublasNrm2Ex(_64)?                      HIPBUILD_BLAS_NRM2_TYPED
 
     cufft(Plan|MakePlan|GetSize)1d          HIPBUILD_FFT_1D
     cufft(Plan|MakePlan|GetSize)2d          HIPBUILD_FFT_2D

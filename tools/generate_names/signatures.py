@@ -151,7 +151,8 @@ def with_implicit_handle(legacy: Cursor, hip: Cursor) -> str | None:
     if len(arguments) != len(theirs):
         return None
     parameters = ", ".join(f"{spell(a.type)} {name}" for a, name in zip(ours, names, strict=True))
-    body = f"HIPBUILD_BLAS_CALL({hip.spelling}, {', '.join(arguments)});"
+    helper = "HIPBUILD_BLAS_LEGACY_NRM2, " if legacy.spelling.endswith("nrm2") else ""
+    body = f"HIPBUILD_BLAS_CALL({helper}{hip.spelling}, {', '.join(arguments)});"
     result = spell(legacy.result_type)
     if returns:
         body = f"{result} result; memset(&result, 0, sizeof result); {body} return result;"

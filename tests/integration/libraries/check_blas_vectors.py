@@ -97,12 +97,31 @@ def test_rotmg(routine):
     assert_close(parameters, scipy.linalg.blas.drotmg(2, 3, 5, 7), routine.dtype)
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+@routines("(?:S(c)|D(z)|([SD]))nrm2")
+def test_the_norm_of_numbers_whose_squares_do_not_fit(routine, sign):
+    x, scale = random(routine.dtype, N), 2.0 ** (sign * (80 if routine.real == "f" else 600))
+    norm = routine(N, *Vector(x * scale, routine.dtype, 2).given, returns=routine.real)
+    assert_close(norm / scale, np.linalg.norm(x), routine.real)
+
+
+@pytest.mark.parametrize("scale", [2.0**80, 2.0**-80, 0])
+def test_such_a_norm_with_data_types(scale, blas):
+    x, norm, real = random("F", N), np.ones(1, "f"), DATA_TYPES["f"]
+    vector = Vector(x * scale, "F", 2)
+    cu.cublasNrm2Ex(blas, N, vector, vector.type, 2, norm, real, real)
+    assert_close(norm[0] / (scale or 1), np.linalg.norm(x) * bool(scale), "f")
+
+
 @known("rocBLAS adds plain squares")
-@pytest.mark.parametrize("scale", [1e25, 1e-25])
-def test_the_norm_of_numbers_whose_squares_do_not_fit(scale, blas):
-    x, norm = random("f", N) * scale, np.zeros(1, "f")
-    cu.cublasSnrm2(blas, N, *Vector(x, "f", 1).given, norm)
-    assert_close(norm[0], np.linalg.norm(x), "f")
+def test_such_a_norm_on_the_device(blas):
+    x, norm = random("f", N) * 1e25, blank("f", 1)
+    cu.cublasSetPointerMode(blas, "CUBLAS_POINTER_MODE_DEVICE")
+    try:
+        cu.cublasSnrm2(blas, N, *Vector(x, "f", 1).given, norm)
+    finally:
+        cu.cublasSetPointerMode(blas, "CUBLAS_POINTER_MODE_HOST")
+    assert_close(norm, [np.linalg.norm(x)])
 
 
 def test_scalars_on_the_device(api, blas):

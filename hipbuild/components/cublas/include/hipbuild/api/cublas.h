@@ -1,6 +1,8 @@
 // The parts of cuBLAS that need more than a new name.
 #pragma once
 
+#include <hipbuild/api/cublas_norms.h>
+
 static inline const char* cublasGetStatusName(cublasStatus_t status) {
   const char* name = hipbuild_cublas_status_name(status);
   return name ? name : hipblasStatusToString(hipbuild_to_rocm_cublasStatus_t(status));

@@ -67,6 +67,8 @@ static inline cublasStatus_t cublasFree(void* pointer) {
     if (status != CUBLAS_STATUS_SUCCESS) hipbuild_blas_status = status;                        \
   } while (0)
 
+#define HIPBUILD_BLAS_LEGACY_NRM2(handle, norm, ...) HIPBUILD_BLAS_NRM2(norm, handle, __VA_ARGS__)
+
 // BLAS's letters, in either case. Any other becomes 0, which hipBLAS rejects.
 static inline int hipbuild_blas_letter(char letter, const char* letters, int first) {
   const char* found = letter & ~' ' ? strchr(letters, letter & ~' ') : NULL;
