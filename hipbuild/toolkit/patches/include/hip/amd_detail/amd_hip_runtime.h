@@ -30,6 +30,7 @@
 #define safeAtomicAdd __hip_safeAtomicAdd
 #define safeAtomicMin __hip_safeAtomicMin
 #define safeAtomicMax __hip_safeAtomicMax
+#define tex2Dgather __hip_tex2Dgather
 
 // clang-format off
 #include <hipbuild/dialect/constructor_syntax.inc>
@@ -54,11 +55,13 @@
 #undef safeAtomicAdd
 #undef safeAtomicMin
 #undef safeAtomicMax
+#undef tex2Dgather
 
 // HIP leaves these two defined, and projects use the names.
 #undef MASK1
 #undef MASK2
 
+#include <hipbuild/dialect/gather.h>
 #include <hipbuild/dialect/hip_only.h>
 #include <hipbuild/dialect/indices.h>
 #include <hipbuild/intrinsics/atomics.h>
