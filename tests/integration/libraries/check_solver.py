@@ -8,9 +8,7 @@ from calls import ON_NVIDIA
 from calls import PLAIN as cu
 from harness import known
 
-# Beyond 10, rocSOLVER's kernel for Jacobi's method has several waves of 32. It lacks a barrier
-# after they read its tolerance, so in the simulator's order of waves some matrices come out wrong.
-M, N = 20, 10
+M, N = 20, 12  # Enough for rocSOLVER's Jacobi kernel to have several waves of 32.
 slow = pytest.mark.slow
 FILLS = {"L": "CUBLAS_FILL_MODE_LOWER", "U": "CUBLAS_FILL_MODE_UPPER"}
 VECTORS, VALUES = "CUSOLVER_EIG_MODE_VECTOR", "CUSOLVER_EIG_MODE_NOVECTOR"
@@ -178,11 +176,11 @@ def test_generalised_eigenvalues(kind, api, dn):
 
 
 @slow
-@pytest.mark.parametrize("batch", [(), (3,)], ids=str)
+@pytest.mark.parametrize("batch", [(), (60,)], ids=str)
 def test_eigenvalues_by_jacobi(batch, dn):
     a, settings = dn.positive(*batch), cu.create("cusolverDnCreateSyevjInfo")
     da, values = dn.half("U", a), blank(dn.real, *batch, N)
-    stem, count = ("syevjBatched", 3) if batch else ("syevj", 1)
+    stem, count = ("syevjBatched", *batch) if batch else ("syevj", 1)
     dn.run(stem, VECTORS, FILLS["U"], N, *da.given, values, after=(settings, *batch), count=count)
     assert_close(values, np.linalg.eigvalsh(a))
     assert_eigenvectors(dn, a, values.get(), da.get())

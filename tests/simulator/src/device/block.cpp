@@ -11,6 +11,9 @@ namespace {
 
 // A turn has to end so that a wave which spins on a flag lets the wave that sets it run.
 constexpr int kInstructionsPerTurn = 4096;
+// Long turns show a missing barrier. ROCm's own kernels are not under test, and rocSOLVER has one
+// that counts on its waves keeping pace.
+constexpr int kInstructionsPerShortTurn = 8;
 constexpr u32 kLdsGranuleBytes = 512;
 constexpr int kPackedThreadIdBits = 10;
 constexpr u32 kPoisonWord = 0x01010101u * kPoisonByte;
@@ -92,10 +95,11 @@ void Block::run_round(Counts& counts) {
 
 void Block::take_turn(Wave& wave, Counts& counts) {
   const Kernel& kernel = *launch_.call.kernel;
+  const int turn = kernel.code->is_rocms ? kInstructionsPerShortTurn : kInstructionsPerTurn;
   u64 pc = wave.pc;
-  wave.recent = {};  // Another wave may have freed it.
+  if (launch_.uses_heap()) wave.recent = {};  // Another wave may have freed it.
   try {
-    for (int i = 0; i < kInstructionsPerTurn && wave.state == Wave::kRunning; ++i) {
+    for (int i = 0; i < turn && wave.state == Wave::kRunning; ++i) {
       pc = wave.pc;
       const Instruction& inst = kernel.code->instruction_at(pc);
       wave.pc += inst.size;
