@@ -135,9 +135,6 @@ __global__ void copies() {
   CHECK(bytes[43] == '3' && bytes[44] == '!');
 }
 
-// Compiled only: the simulator has no cooperative launches.
-__global__ void whole_grid() { cg::this_grid().sync(); }
-
 int main() {
   RUN(blocks_and_grid, 16, 6);
   RUN(tiles, 16, 6);
