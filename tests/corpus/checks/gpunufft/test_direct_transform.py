@@ -68,6 +68,9 @@ def test_sensitivities_and_density():
 
 def test_spectral_radius():
     """The power method starts from cuRAND's numbers, and normalises with cuBLAS."""
-    problem = Problem((16, 16))
-    expected = np.linalg.norm(problem.matrix, 2) ** 2
+    # Its seed is the time. One heavy sample sets an eigenvalue apart, so that any start converges.
+    density = np.ones(POINTS, np.float32)
+    density[0] = 20
+    problem = Problem((16, 16), density_comp=density)
+    expected = np.linalg.norm(np.sqrt(density)[:, None] * problem.matrix, 2) ** 2
     assert_close(problem.operator.get_spectral_radius(max_iter=30), expected)
