@@ -80,7 +80,8 @@ def test_runtime_and_driver_names(tmp_path):
 
 
 def test_library_names(tmp_path):
-    text = uses(LIBRARIES | DEVICE_LIBRARIES, is_c=False) + "#include <nccl.h>\n"
+    text = uses(LIBRARIES | DEVICE_LIBRARIES, is_c=False)
+    text += "#include <nccl.h>\n" * (ROCM_MAJOR >= 7)  # Debian has no RCCL for 6.4.
     files = {
         "c.c": uses(LIBRARIES, is_c=True) + "int main(void) { return 0; }",
         "legacy.c": uses({"cublas_legacy": "cublas.h"}, is_c=True),
