@@ -6,15 +6,20 @@ import torch
 
 # More Gaussians reach a tile than one batch of its 256 threads loads, and the edges cut tiles.
 COUNT, WIDTH, HEIGHT, TILE = 300, 24, 20, 16
+FAINTEST = 1 / 255  # A fainter contribution is dropped.
+
+
+def falloffs(centres, conics):
+    y, x = torch.meshgrid(torch.arange(HEIGHT) + 0.5, torch.arange(WIDTH) + 0.5, indexing="ij")
+    dx, dy = x[..., None] - centres[:, 0], y[..., None] - centres[:, 1]
+    a, b, c = conics.T
+    return torch.exp(-(a * dx**2 + c * dy**2) / 2 - b * dx * dy)
 
 
 def blend(centres, conics, colours, opacities, depths):
     order = depths.argsort()
-    y, x = torch.meshgrid(torch.arange(HEIGHT) + 0.5, torch.arange(WIDTH) + 0.5, indexing="ij")
-    dx, dy = x[..., None] - centres[order, 0], y[..., None] - centres[order, 1]
-    a, b, c = conics[order].T
-    alphas = opacities[order] * torch.exp(-(a * dx**2 + c * dy**2) / 2 - b * dx * dy)
-    alphas = alphas * (alphas >= 1 / 255)
+    alphas = (opacities * falloffs(centres, conics))[..., order]
+    alphas = alphas * (alphas >= FAINTEST)
     weights = alphas * (1 - alphas).cumprod(-1) / (1 - alphas)
     return weights @ colours[order], weights.sum(-1, keepdim=True)
 
@@ -34,6 +39,9 @@ def test_image_and_gradients(channels):
     conics = torch.rand(COUNT, 3) * torch.tensor([0.5, 0.2, 0.5]) + torch.tensor([0.3, -0.1, 0.3])
     # Faint enough that no pixel is finished early.
     colours, opacities = torch.rand(COUNT, channels), 0.05 + 0.3 * torch.rand(COUNT)
+    # Where rounding would decide whether one is dropped, neither result is wrong.
+    margins = (opacities * falloffs(centres, conics) / FAINTEST - 1).abs()
+    opacities[margins.amin((0, 1)) < 1e-5] *= 1.001
     inputs = [tensor.double().requires_grad_() for tensor in (centres, conics, colours, opacities)]
     depths = 1.0 + torch.randperm(COUNT)
 
