@@ -21,6 +21,8 @@ _FLAGS = ["-std=c++20", "-O0", "-Wall", "-fPIC", "-fvisibility=hidden", "-D__HIP
 _FLAGS += ["-fclang-abi-compat=17"]
 # Or every operator's header would be read.
 _FLAGS += ["-DAT_PER_OPERATOR_HEADERS"]
+# HIP 6 makes `__noinline__` a macro, and a new libstdc++ has the word in this header.
+_FLAGS += ["-include", "chrono"]
 
 
 def hipconfig(option: str) -> str:
