@@ -4,7 +4,7 @@ import ctypes
 import sys
 
 import pytest
-from support import build, run, simulate, write
+from support import build, nvcc, run, simulate, write
 
 SETUP = """
 from setuptools import setup
@@ -76,3 +76,10 @@ template <class T, std::enable_if_t<std::is_integral<T>::value, int> = 0> T in_%
     main = f"{declaration % 'cu'}{definition % (2, 'cu')}{declaration % 'cpp'};\nint both();\n"
     main += '#include <cstdio>\nint main() { printf("%d", in_cpp(both())); }'
     assert simulate("gfx942", build(main, tmp_path, "host.cpp", archs=["gfx942"])) == "3"
+
+
+@pytest.mark.core
+def test_a_host_compiler_keeps_its_noinline_attribute(tmp_path):
+    text = "#include <cuda_runtime.h>\n[[__gnu__::__noinline__]] int main() { return 3; }\n"
+    nvcc("main.cpp", cwd=write(tmp_path, {"main.cpp": text}))
+    assert run(tmp_path / "a.out", check=False).returncode == 3

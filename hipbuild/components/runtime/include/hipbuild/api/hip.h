@@ -20,6 +20,11 @@
 #include <hip/hip_vector_types.h>
 #include <hip/library_types.h>
 
+// CUDA leaves this word to a host compiler, whose own library has it in attributes.
+#if HIP_VERSION_MAJOR < 7 && !defined(__HIP__)
+#undef __noinline__
+#endif
+
 #ifndef __cplusplus
 typedef enum hipComputeMode hipComputeMode;
 typedef enum hipLimit_t hipLimit_t;
