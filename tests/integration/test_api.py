@@ -98,7 +98,8 @@ def test_what_amd_cannot_do_is_an_error_at_its_line(tmp_path):
         void encode() { cuTensorMapEncodeTiled(0, 1); }
     """
     errors = [line for line in compile_error(source, tmp_path).splitlines() if "error:" in line]
-    for line, words in ((3, "device-side"), (4, "texture"), (5, "no counterpart in ROCm")):
+    launch = "device-side" if ROCM_MAJOR >= 7 else "__global__ function"  # These are clang's words.
+    for line, words in ((3, launch), (4, "texture"), (5, "no counterpart in ROCm")):
         assert any(f"main.cu:{line}:" in error and words in error for error in errors), errors
 
 

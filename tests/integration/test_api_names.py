@@ -74,8 +74,8 @@ def test_runtime_and_driver_names(tmp_path):
     assert text.count("\n") > 1000
     files = {"c.c": uses(RUNTIME, is_c=True) + "int main(void) { return 0; }"}
     write(tmp_path, files | {"host.cpp": text, "kernels.cu": text})
-    # ROCm 5 declares a few functions that its library lacks.
-    nvcc("c.c", "-lcuda" if ROCM_MAJOR >= 6 else "-c", *STRICT, cwd=tmp_path)
+    # Before 7, ROCm declares a few functions that its library lacks.
+    nvcc("c.c", "-lcuda" if ROCM_MAJOR >= 7 else "-c", *STRICT, cwd=tmp_path)
     nvcc("-c", "host.cpp", "kernels.cu", "-std=c++11", *STRICT, cwd=tmp_path)
 
 

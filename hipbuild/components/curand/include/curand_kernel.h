@@ -8,7 +8,7 @@
 
 // Ports use hipRAND's names after including only this.
 #if HIPBUILD_ROCM_ENUMS_curand
-#include <hiprand/hiprand_kernel.h>
+#include <hipbuild/api/hiprand_kernel.h>
 #endif
 
 #include <hipbuild/aliases/curand_kernel.h>
