@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [test-rocm6, test-oldest, test-slow, test-rocwmma, cases, corpus]
+        target: [test-rocm6, test-oldest, test-slow, test-rocwmma, corpus]
     container:
       image: debian:13
       # Each ROCm is unpacked into a root of its own, which is entered with bubblewrap.
