@@ -4,7 +4,7 @@ import tarfile
 import zipfile
 from textwrap import dedent, indent
 
-from support import hipbuild, write
+from support import hipbuild, run, write
 
 PYPROJECT = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
 BACKEND = """\
@@ -87,3 +87,15 @@ def install(top, *arguments, env=None, **options):
 
 def installed(site):
     return sorted(path.name.removesuffix(".dist-info") for path in site.glob("*.dist-info"))
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    # Otherwise a commit leaves a process behind, which writes while a test lists the repository.
+    quiet = ["-c", "maintenance.auto=false", "-c", "gc.auto=0"]
+    run("git", *identity, *quiet, "-c", "protocol.file.allow=always", *arguments, cwd=folder)
+
+
+def release(folder, tag):
+    for command in (["init"], ["add", "."], ["commit", "-m", "first"], ["tag", tag]):
+        git(folder, *command)

@@ -7,7 +7,7 @@ import threading
 from functools import partial
 
 import pytest
-from projects import OFFLINE, hollow_wheel, install, installed, project, sdist
+from projects import OFFLINE, hollow_wheel, install, installed, project, release, sdist
 from support import run, snapshot, write
 
 TRUE, FALSE = 'os_name == "posix"', 'os_name == "nt"'
@@ -89,9 +89,7 @@ def test_a_hash_is_that_of_the_source(tmp_path):
 
 def test_a_repository_with_a_subdirectory(tmp_path):
     project(tmp_path / "in/sub", BUILT)
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    for command in (["init"], ["add", "."], ["commit", "-m", "first"]):
-        run("git", *identity, *command, cwd=tmp_path / "in")
+    release(tmp_path / "in", "v1")
     assert like_pip(tmp_path, f"git+{tmp_path.as_uri()}/in#egg=sub&subdirectory=sub") == ["sub"]
     origins = {path.read_text() for path in tmp_path.glob("*/sub-1.0.dist-info/direct_url.json")}
     assert len(origins) == 1

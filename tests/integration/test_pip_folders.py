@@ -6,7 +6,7 @@ import sys
 import time
 
 import pytest
-from projects import OFFLINE, install, installed, project
+from projects import OFFLINE, git, install, installed, project, release
 from support import compiled, run, write
 
 # Runs hipbuild where the numbered system calls are refused, and with no capabilities to gain.
@@ -40,16 +40,6 @@ def state(folder):
     """Return all about a tree that reading it does not change."""
     paths = [os.path.join(top, n) for top, some, more in os.walk(folder) for n in (*some, *more)]
     return {path: (s := os.lstat(path), s.st_size, s.st_ctime_ns)[1:] for path in paths}
-
-
-def git(folder, *arguments):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    run("git", *identity, "-c", "protocol.file.allow=always", *arguments, cwd=folder)
-
-
-def release(folder, tag):
-    for command in (["init"], ["add", "."], ["commit", "-m", "first"], ["tag", tag]):
-        git(folder, *command)
 
 
 def test_nothing_that_a_build_does_reaches_the_originals(tmp_path, confined):
