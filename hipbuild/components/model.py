@@ -9,6 +9,7 @@ from typing import NamedTuple
 from hipbuild.cache import Cache
 from hipbuild.nvcc.request import Request, SourceFile
 from hipbuild.rocm.installation import Installation
+from hipbuild.settings import Settings
 from hipbuild.translate.rules import Rule
 
 
@@ -75,6 +76,8 @@ class Component(NamedTuple):
     refused: Mapping[str, str] = {}
     #: Is given ROCm's include folder, and returns more headers by their paths.
     generate: Callable[[Path], Mapping[str, str]] | None = None
+    #: Returns files that are no headers, by their paths in the toolkit: a text, or a link's target.
+    other_files: Callable[[Settings, Installation], Mapping[str, str | Path]] | None = None
 
     # Translation, beside the tables
 

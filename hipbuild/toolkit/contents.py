@@ -93,7 +93,14 @@ def contents(
         **{f"lib64/{name}": content for name, content in _libraries(rocm)},
         # A folder of its own, so that CMake names it in link lines even when `lib64` is implied.
         **{f"lib64/stubs/{name}": Path("..", name) for name, _ in _libraries(rocm)},
+        **dict(_other_files(settings, rocm)),
     }
+
+
+def _other_files(settings: Settings, rocm: Installation) -> Iterator[tuple[str, Content]]:
+    for one in components.ALL:
+        for name, content in (one.other_files(settings, rocm) if one.other_files else {}).items():
+            yield name, content if isinstance(content, Path) else os.fsencode(content)
 
 
 def _program(name: str, digest: str, runner: list[str], first: str = "") -> Program:
