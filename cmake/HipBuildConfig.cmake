@@ -9,6 +9,7 @@ endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/HipBuildToolkit.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/HipBuildTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/HipBuildUnavailable.cmake")
 
 _hipbuild_configure()
 

@@ -146,6 +146,7 @@ macro(_hipbuild_arrange_links)
   set(CMAKE_PLATFORM_IMPLICIT_LINK_DIRECTORIES
     ${CMAKE_PLATFORM_IMPLICIT_LINK_DIRECTORIES} "${_hipbuild_TOOLKIT}/lib" PARENT_SCOPE)
   add_link_options("$<HOST_LINK:-L${_hipbuild_TOOLKIT}/lib64/stubs>")
+  add_link_options("$<HOST_LINK:-L${_hipbuild_TOOLKIT}/unavailable>")
   foreach(path IN LISTS _hipbuild_RUN_PATHS)
     add_link_options("$<HOST_LINK:LINKER:-rpath=${path}>")
     # CMake's own test programs take no link options.

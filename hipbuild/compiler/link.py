@@ -6,11 +6,11 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from hipbuild import components
+from hipbuild import components, process
 from hipbuild.compiler import flags
-from hipbuild.errors import HipBuildError
 from hipbuild.nvcc.request import Request
-from hipbuild.rocm.backend import MANIFEST
+from hipbuild.toolkit import libraries
+from hipbuild.toolkit.libraries import is_cuda_folder
 from hipbuild.toolkit.standin import Toolkit
 
 
@@ -79,19 +79,28 @@ def library(toolkit: Toolkit, name: str) -> list[str]:
     one = components.LINKED[name]
     if name in one.empty_links:
         return []
-    if one.is_absent:
-        raise HipBuildError(f"the library {name} has no AMD equivalent", one.remedy)
-    if path := toolkit.rocm.library(one.rocm_library):
-        return [str(path)]
-    raise HipBuildError(
-        f"the library {name} needs ROCm's lib{one.rocm_library}, "
-        f"which is not in {toolkit.rocm.root}",
-        f"Install {one.package}.",
-    )
+    return [str(libraries.in_rocm(one, toolkit.rocm) or toolkit.root / libraries.placeholder(name))]
 
 
-def is_cuda_folder(folder: str) -> bool:
-    """Whether a folder holds only the libraries of a stand-in or of NVIDIA's toolkit."""
-    root = os.path.dirname(os.path.normpath(folder).removesuffix("/stubs"))
-    is_nvidia = os.path.isdir(os.path.join(root, "nvvm")) and "cuda" in os.path.basename(root)
-    return os.path.isdir(folder) and (is_nvidia or os.path.exists(os.path.join(root, MANIFEST)))
+def refuse_unavailable(toolkit: Toolkit, command: Sequence[str], scratch: str) -> None:
+    """Stop a link that calls a library which has only a placeholder.
+
+    A shared library would otherwise link, and fail when it is loaded.
+    """
+    root = toolkit.root
+    named = {
+        path: name
+        for name in components.LINKED
+        if (path := f"{root}/{libraries.placeholder(name)}") in command
+    }
+    if not named or "-r" in command:
+        return
+    trial = [word for word in command[:-1] if word not in named]
+    said = process.capture(
+        [*trial, f"{scratch}/trial", "-Wl,--no-undefined"], env={**os.environ, "LC_ALL": "C"}
+    )[1]
+    for symbol in re.findall(r"undefined (?:reference to [`']|symbol: )(\w+)", said):
+        for name in named.values():
+            one = components.LINKED[name]
+            if re.match(one.symbols or components.either([one.links[0], one.rocm_library]), symbol):
+                raise libraries.refusal(name, toolkit.rocm, symbol)

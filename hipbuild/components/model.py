@@ -63,6 +63,12 @@ class Component(NamedTuple):
     #: Names that builds link without calling them, so that an empty archive serves.
     empty_links: tuple[str, ...] = ()
     is_always_linked: bool = False
+    #: What follows `.so.` in each major version of CUDA, if not that version. Empty for none.
+    so_numbers: Mapping[int, str] = {}
+    #: A pattern of how its symbols start, if not with its first link name or with ROCm's.
+    symbols: str = ""
+    #: Functions that any use of it begins with. They are how a plain linker can tell such a use.
+    entry_points: tuple[str, ...] = ()
     #: A pattern of the link names that programs open while they run.
     opened_as: str = ""
 

@@ -39,6 +39,9 @@ def main(toolkit: Toolkit, arguments: Sequence[str]) -> int:
     if request.query:
         print(queries.answer(toolkit, request.query))
         return 0
+    if question := queries.for_host_compiler(request):
+        _call(request, question)
+        return 0
     _check(request)
     toolkit, marks = build_trees.follow(toolkit, request.output)
     if request.only not in ("", "all"):
@@ -142,7 +145,9 @@ def _combine(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
             if not request.no_device_link and (pending := device_link.unlinked(request, items)):
                 items.insert(0, f"{scratch}/device-link.o")
                 device_link.link(toolkit, request, pending, items[0])
-            _call(request, link.command(toolkit, request, items, output))
+            command = link.command(toolkit, request, items, output)
+            link.refuse_unavailable(toolkit, command, scratch)
+            _call(request, command)
     if request.mode == "run":
         _call(request, [os.path.abspath(output), *request.run_arguments])
 

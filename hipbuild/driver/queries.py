@@ -2,10 +2,35 @@
 
 from __future__ import annotations
 
+import os
+import re
+
 from hipbuild import __version__
+from hipbuild.nvcc.request import Request
 from hipbuild.toolkit.standin import Toolkit
 
 _ARCHITECTURES = (50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90)
+# With one of these, gcc or clang prints its answer and reads no input.
+_HOST_QUESTION = re.compile(
+    r"-dump(version|fullversion|machine|specs)|--version|--?print-[\w=.+-]+|--help(=.*)?"
+    r"|--target-help"
+)
+
+
+def for_host_compiler(request: Request) -> list[str]:
+    """Return the command that answers a question such as `nvcc .c -Xcompiler -dumpversion`.
+
+    nvcc demands an input, which need not exist.
+    """
+    is_asked = any(map(_HOST_QUESTION.fullmatch, request.host_flags)) or (
+        "-v" in request.host_flags
+        and request.sources
+        and not any(os.path.exists(source.path) for source in request.sources)
+    )
+    if not is_asked or not request.link_items or request.dry_run:
+        return []
+    compiler = request.host_compiler or os.environ.get("NVCC_CCBIN") or "gcc"
+    return [f"{compiler}/gcc" if os.path.isdir(compiler) else compiler, *request.host_flags]
 
 
 def answer(toolkit: Toolkit, query: str) -> str:

@@ -165,7 +165,7 @@ class _Parser:
         self._sort_host_flags()
         forced = fields.pop("language", "")
         for path in self.files:
-            language = forced or LANGUAGES.get(os.path.splitext(path)[1])
+            language = forced or LANGUAGES.get(path[path.rfind(".") :])
             if _LINKED.fullmatch(path):
                 continue
             if not language:

@@ -17,7 +17,7 @@ from hipbuild.pip.internals import Package, Pip
 from hipbuild.pip.mirror import Mirror
 from hipbuild.pip.output import Backend
 from hipbuild.run import Build, building
-from hipbuild.toolkit import build_trees
+from hipbuild.toolkit import build_trees, libraries
 
 
 def main(
@@ -152,6 +152,8 @@ class _Job:
         project = mirror.project if mirror else self.project
         uses_torch = isolation.uses_torch(self.project)
         variables = installers.environment(build) | {"TMPDIR": str(work)}
+        if build.toolkit and (self.project / "meson.build").is_file():
+            variables["LIBRARY_PATH"] = libraries.without_placeholders(variables["LIBRARY_PATH"])
         if uses_torch:
             variables |= isolation.header_path(build, [self.project])
         if mirror and build.toolkit:

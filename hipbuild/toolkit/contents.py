@@ -13,6 +13,7 @@ from typing import NamedTuple
 from hipbuild import components
 from hipbuild.rocm.installation import Installation
 from hipbuild.settings import Settings
+from hipbuild.toolkit import libraries
 from hipbuild.toolkit.headers import generated, written
 
 _FORCED = ("hipbuild/prelude.h", "hipbuild/ptx.h")
@@ -53,7 +54,6 @@ _LEAVE = (
 {_SHOW_HIP}#endif
 """
 )
-_EMPTY_ARCHIVE = b"!<arch>\n"
 
 # A command that names neither this toolkit's headers nor AMD is run without starting Python.
 _UNLESS_TOOLKIT = (
@@ -90,9 +90,7 @@ def contents(
         "include/hipbuild/rocm-include": rocm.include,
         **{f"include/{name}": text for name, text in headers.items()},
         **{f"include/{name}": link for name, link in _rocm_headers(rocm, set(headers))},
-        **{f"lib64/{name}": content for name, content in _libraries(rocm)},
-        # A folder of its own, so that CMake names it in link lines even when `lib64` is implied.
-        **{f"lib64/stubs/{name}": Path("..", name) for name, _ in _libraries(rocm)},
+        **dict(libraries.contents(rocm, settings.cuda.major)),
         **dict(_other_files(settings, rocm)),
     }
 
@@ -182,12 +180,3 @@ def _rocm_headers(rocm: Installation, own: set[str]) -> Iterator[tuple[str, Path
             pending += path.iterdir() if path.is_dir() else ()
         elif name not in own:
             yield name, path
-
-
-def _libraries(rocm: Installation) -> Iterator[tuple[str, Content]]:
-    for name, one in components.LINKED.items():
-        if name in one.empty_links:
-            yield f"lib{name}.a", _EMPTY_ARCHIVE
-        elif one.rocm_library and (shared := rocm.library(one.rocm_library)):
-            # Linkers go by a file's content, so even a static name can stand for a shared library.
-            yield f"lib{name}.{'a' if '_static' in name else 'so'}", shared

@@ -18,7 +18,7 @@ from hipbuild.rocm import hipcc, installation, targets
 from hipbuild.rocm.backend import MANIFEST
 from hipbuild.settings import FIELDS, Rank, Settings, of_running_build, variable
 from hipbuild.shadow.store import Store
-from hipbuild.toolkit import characters
+from hipbuild.toolkit import characters, libraries
 
 _PACKAGE = Path(__file__).parent.parent
 # The toolkit of the build that is running.
@@ -152,7 +152,12 @@ class Toolkit:
             "PATH": _joined(":", self.nvcc.parent, os.environ.get("PATH", os.defpath)),
             # CMake leaves this folder out of run paths. Were it spelled `lib64`, old projects
             # would also link its static names with -Bstatic, which shared libraries refuse.
-            "LIBRARY_PATH": _joined(":", self.root / "lib", os.environ.get("LIBRARY_PATH")),
+            "LIBRARY_PATH": _joined(
+                ":",
+                self.root / "lib",
+                libraries.without_placeholders(os.environ.get("LIBRARY_PATH", "")),
+                self.root / libraries.UNAVAILABLE,
+            ),
             # For libraries that NVIDIA installs outside its toolkit, such as NCCL.
             "CMAKE_INCLUDE_PATH": _joined(":", os.environ.get("CMAKE_INCLUDE_PATH"), self.include),
             "CMAKE_LIBRARY_PATH": _joined(":", os.environ.get("CMAKE_LIBRARY_PATH"), self.lib),

@@ -191,7 +191,6 @@ def test_a_compile_error_is_shown_once_at_its_own_line(tmp_path):
         (["-c", "b.cu"], {}, "the source file b.cu does not exist"),
         (["-c", "wide.cu"], {}, "wide.cu: error: this file is in UTF-16"),
         (["-ptx", "a.cu"], {}, "the nvcc option -ptx has no AMD equivalent"),
-        (["a.c", "-lcudnn"], {}, "the library cudnn has no AMD equivalent"),
         ([], {}, "No input files specified"),
     ],
 )

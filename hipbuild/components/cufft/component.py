@@ -11,6 +11,7 @@ RECORDS = [
         probe="hipfft/hipfft.h",
         rocm_library="hipfft",
         links=(*with_static("cufft"), "cufft_static_nocallback"),
+        so_numbers={11: "10", 12: "11", 13: "12"},
         opened_as="cufft",
         tables=(Table(rocm_headers=("hipfft/*.h",), only_in_cxx="hipfftXt"),),
         forwards={"cufft.h": "cudalibxt.h cufftXt.h"},

@@ -33,6 +33,7 @@ RECORDS = [
         probe="hiprand/hiprand.h",
         rocm_library="hiprand",
         links=with_static("curand"),
+        so_numbers=dict.fromkeys((11, 12, 13), "10"),
         opened_as="curand",
         tables=(Table("", ("hiprand/*.h",)), Table("kernel", ("hiprand/*.h",))),
         opt_in=OptIn(

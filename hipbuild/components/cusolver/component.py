@@ -14,6 +14,7 @@ RECORDS = [
         rocm_library="hipsolver",
         links=with_static("cusolver"),
         empty_links=("cusolver_lapack_static", "cusolver_metis_static"),
+        so_numbers={12: "11", 13: "12"},
         opened_as="cusolver",
         tables=(Table(rocm_headers=("hipsolver/**/*.h",)),),
         exported_headers={"hipsolver/hipsolver.h": " ".join(_HEADERS)},

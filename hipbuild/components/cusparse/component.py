@@ -11,6 +11,7 @@ RECORDS = [
         probe="hipsparse/hipsparse.h",
         rocm_library="hipsparse",
         links=with_static("cusparse"),
+        so_numbers={13: "12"},
         opened_as="cusparse",
         tables=(Table(rocm_headers=("hipsparse/**/*.h",), statuses=r"CUSPARSE_STATUS_\w+"),),
         forwards={"cusparse.h": "cusparse_v2.h"},

@@ -9,6 +9,8 @@ RECORDS = [
         packages=("hip-dev", "libamdhip64-dev"),
         rocm_library="amdhip64",
         links=("cuda",),
+        # libcuda.so.1 comes with the driver, and programs take it to mean an NVIDIA GPU.
+        so_numbers=dict.fromkeys((11, 12, 13), ""),
         opened_as="cuda",
         tables=(Table(rocm_headers=("hip/*.h",), statuses=r"CUDA_SUCCESS|CUDA_ERROR_\w+"),),
         forwards={"cuda.h": "cudaProfiler.h cudaTypedefs.h"},

@@ -11,6 +11,7 @@ RECORDS = [
         probe="rccl/rccl.h",
         rocm_library="rccl",
         links=with_static("nccl"),
+        so_numbers=dict.fromkeys((11, 12, 13), "2"),
         opened_as="nccl",
         tables=(Table(),),
         exported_headers={"rccl/rccl.h": "nccl.h"},

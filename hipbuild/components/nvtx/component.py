@@ -6,7 +6,7 @@ RECORDS = [
     Component(
         "NVTX",
         "ROCTX",
-        empty_links=("nvToolsExt",),
+        empty_links=("nvToolsExt", "nvtx3interop"),
         opened_as="nvToolsExt",
         tables=(Table(),),
         forwards={
