@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import signal
 import sys
 from pathlib import Path
@@ -26,13 +27,12 @@ def main() -> NoReturn:
             sys.stdout.buffer.write(bytes(root / "bin"))
             return 0
 
-        from hipbuild.driver import host, nvcc, smi, tally
-
-        programs = {"nvcc": nvcc, "nvidia-smi": smi, "host-launcher": host, "tally": tally}
+        module = {"nvidia-smi": "smi", "host-launcher": "host"}.get(name, name)
+        program = importlib.import_module(f"{__name__}.{module}")
         toolkit, words = Toolkit.containing(path), arguments
         if name == "host-launcher":
             toolkit, words = build_trees.follow_command(toolkit, arguments)
         with toolkit.cache.in_use():
-            return int(programs[name].main(toolkit, words))
+            return int(program.main(toolkit, words))
 
     sys.exit(exit_status(run))

@@ -10,6 +10,7 @@ from hipbuild import files, process
 from hipbuild.compiler import flags
 from hipbuild.errors import say
 from hipbuild.nvcc.request import Request
+from hipbuild.toolkit import layout
 from hipbuild.toolkit.standin import Toolkit
 
 _PROBES = ("CMakeCUDACompilerId.cu", "CMakeCUDACompilerABI.cu")
@@ -33,11 +34,14 @@ inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp* device, int) {
 def describe_layout(toolkit: Toolkit, for_shell: bool) -> None:
     """Print the variables with which `nvcc -v` and `nvcc --dryrun` begin.
 
-    CMake reads those of `-v`, and takes the first three as they stand.
+    CMake reads those of `-v`, and takes all but the last two as they stand.
     """
     path = shlex.quote if for_shell else str
     variables = {
         "_HERE_": path(str(toolkit.nvcc.parent)),
+        "_THERE_": path(str(toolkit.nvcc.parent)),
+        "_TARGET_SIZE_": "",
+        "_TARGET_DIR_": layout.TARGET,
         "TOP": path(str(toolkit.root)),
         "NVVMIR_LIBRARY_DIR": path(f"{toolkit.root}/nvvm/libdevice"),
         "INCLUDES": _in_quotes(f"-I{toolkit.include}", for_shell),

@@ -21,9 +21,7 @@ def describe(
     toolkit: Toolkit, request: Request, arguments: Sequence[str], plans: Sequence[Plan]
 ) -> None:
     """Translation and the step on the device IR are hipbuild's own work, so those call it back."""
-    for name in filter(os.environ.get, VARIABLES):
-        say(f"#$ export {name}={shlex.quote(os.environ[name])}")
-    driver = [str(toolkit.nvcc), *(word for word in arguments if word.strip("-") != "dryrun")]
+    driver = _begin(toolkit, arguments)
     if request.mode == "compile":
         for index, plan in enumerate(plans):
             _compile(driver, plan, index, request.output_for(plan.source, ".o"))
@@ -38,6 +36,19 @@ def describe(
         for plan in plans:
             _explain(plan)
         _command(_step(driver, ""))
+
+
+def describe_unread(toolkit: Toolkit, arguments: Sequence[str]) -> None:
+    """For sources that are not there: builds name those to learn the toolkit's folders."""
+    _command(_step(_begin(toolkit, arguments), ""))
+
+
+def _begin(toolkit: Toolkit, arguments: Sequence[str]) -> list[str]:
+    """Print the variables that the driver reads, and return the command that calls it back."""
+    for name in filter(os.environ.get, VARIABLES):
+        say(f"#$ export {name}={shlex.quote(os.environ[name])}")
+    words = (word for word in arguments if word not in ("-dryrun", "--dryrun"))
+    return [str(toolkit.nvcc), *words]
 
 
 def _compile(driver: Sequence[str], plan: Plan, index: int, output: str) -> None:

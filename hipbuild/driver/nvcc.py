@@ -9,14 +9,14 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from hipbuild import cache, process
+from hipbuild import cache, files, process
 from hipbuild.compiler import device_link, link, objects
 from hipbuild.compiler.kept import Made
 from hipbuild.compiler.plan import Plan, make_plan
 from hipbuild.driver import cmake, dry_run, peers, queries, tally
 from hipbuild.errors import HipBuildError, say
 from hipbuild.nvcc.parse import parse, with_variables
-from hipbuild.nvcc.request import Request
+from hipbuild.nvcc.request import Request, SourceFile
 from hipbuild.shadow import depfile
 from hipbuild.shadow.closure import missing_source
 from hipbuild.toolkit import build_trees
@@ -42,6 +42,42 @@ def main(toolkit: Toolkit, arguments: Sequence[str]) -> int:
     if question := queries.for_host_compiler(request):
         _call(request, question)
         return 0
+    streams = [s.path for s in request.sources if s.path == "-" or _is_stream(s.path)]
+    if request.dry_run and not request.only and not all(map(_is_file, request.sources)):
+        dry_run.describe_unread(toolkit, arguments)
+    elif streams:
+        with tempfile.TemporaryDirectory(prefix="hipbuild-") as folder:
+            _act(toolkit, _with_copies(request, streams, folder), arguments)
+    else:
+        _act(toolkit, request, arguments)
+    return 0
+
+
+def _is_file(source: SourceFile) -> bool:
+    return os.path.isfile(source.path)
+
+
+def _is_stream(path: str) -> bool:
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+
+
+def _with_copies(request: Request, streams: Sequence[str], folder: str) -> Request:
+    """Put files in the place of standard input and its like, which can be read only once."""
+    copies = {}
+    for path in dict.fromkeys(streams):
+        name = "stdin" if path == "-" else os.path.basename(path)
+        copies[path] = os.path.join(tempfile.mkdtemp(dir=folder), name)
+        with open(os.dup(0) if path == "-" else path, "rb") as stream:
+            text = stream.read(files.MAX_SOURCE_SIZE + 1)
+        files.check_source_size(len(text), path)
+        Path(copies[path]).write_bytes(text)
+    return request._replace(
+        sources=tuple(s._replace(path=copies.get(s.path, s.path)) for s in request.sources),
+        link_items=tuple(copies.get(item, item) for item in request.link_items),
+    )
+
+
+def _act(toolkit: Toolkit, request: Request, arguments: Sequence[str]) -> None:
     _check(request)
     toolkit, marks = build_trees.follow(toolkit, request.output)
     if request.only not in ("", "all"):
@@ -55,7 +91,6 @@ def main(toolkit: Toolkit, arguments: Sequence[str]) -> int:
     else:
         with tally.counting(toolkit, request.output):
             _compile_each(toolkit, request, marks)
-    return 0
 
 
 def _check(request: Request) -> None:

@@ -6,10 +6,10 @@ import os
 import re
 
 from hipbuild import __version__
+from hipbuild.nvcc import capability
 from hipbuild.nvcc.request import Request
 from hipbuild.toolkit.standin import Toolkit
 
-_ARCHITECTURES = (50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90)
 # With one of these, gcc or clang prints its answer and reads no input.
 _HOST_QUESTION = re.compile(
     r"-dump(version|fullversion|machine|specs)|--version|--?print-[\w=.+-]+|--help(=.*)?"
@@ -34,9 +34,10 @@ def for_host_compiler(request: Request) -> list[str]:
 
 
 def answer(toolkit: Toolkit, query: str) -> str:
+    cuda = toolkit.settings.cuda
     if query in ("architectures", "codes"):
         prefix = "compute" if query == "architectures" else "sm"
-        return "\n".join(f"{prefix}_{number}" for number in _ARCHITECTURES)
+        return "\n".join(f"{prefix}_{number}" for number in capability.known(cuda))
     version = toolkit.settings.cuda_version
     identity = (
         f"This is hipbuild's stand-in, which compiles for {', '.join(toolkit.settings.arch)} "
@@ -47,9 +48,14 @@ def answer(toolkit: Toolkit, query: str) -> str:
 
         accepted = (option for option in OPTIONS if option.long and not option.refusal)
         lines = (f"--{o.long}" + (f"  (-{o.short})" if o.short else "") for o in accepted)
-        architectures = ",".join(f"'compute_{n}','sm_{n}'" for n in _ARCHITECTURES)
+        forms = [form for n in capability.known(cuda) for form in capability.variants(n, cuda)]
+        values = [f"{kind}_{form}" for kind in ("compute", "lto", "sm") for form in forms]
+        allowed = ",".join(
+            f"'{value}'" for value in sorted([*values, "all", "all-major", "native"])
+        )
+        architectures = f"--gpu-architecture\n        Allowed values for this option:  {allowed}."
         usage = "Usage  : nvcc [options] <inputfile>"
-        return "\n".join([identity, usage, "", *lines, "", f"Architectures: {architectures}"])
+        return "\n".join([identity, usage, "", *lines, "", architectures])
     # As many lines as nvcc prints, with no other number before the version: some builds count.
     return (
         "nvcc: NVIDIA (R) Cuda compiler driver\n"

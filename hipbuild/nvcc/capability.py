@@ -7,6 +7,33 @@ import re
 from hipbuild.nvcc.request import Request
 
 _NAME = re.compile(r"\b(sm|compute|lto)_(\d+)([af]?)")
+# The architectures that each release of CUDA brought, and those that it retired.
+_RELEASES: dict[tuple[int, int], tuple[tuple[int, ...], tuple[int, ...]]] = {
+    (0, 0): ((35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75), ()),
+    (11, 0): ((80,), ()),
+    (11, 1): ((86,), ()),
+    (11, 4): ((87,), ()),
+    (11, 8): ((89, 90), ()),
+    (12, 0): ((), (35, 37)),
+    (12, 8): ((100, 101, 120), ()),
+    (12, 9): ((103, 121), ()),
+    (13, 0): ((88, 110), (50, 52, 53, 60, 61, 62, 70, 72, 101)),
+}
+
+
+def known(cuda: tuple[int, int]) -> list[int]:
+    """Return the architectures that a version of nvcc lists, such as 80."""
+    numbers: set[int] = set()
+    for release, (brought, retired) in _RELEASES.items():
+        if release <= cuda:
+            numbers = numbers.union(brought).difference(retired)
+    return sorted(numbers)
+
+
+def variants(number: int, cuda: tuple[int, int]) -> list[str]:
+    """Return an architecture with its forms for that one GPU, and for its family."""
+    has = {"": True, "a": number >= 90 and cuda >= (12, 0), "f": number >= 100 and cuda >= (12, 9)}
+    return [f"{number}{suffix}" for suffix in has if has[suffix]]
 
 
 def claimed(request: Request, usual: int) -> int:

@@ -95,6 +95,7 @@ _TRANSLATED = [
     Option("no-exceptions", "noeh", _, "host_flags", "-fno-exceptions"),
     Option("ftemplate-depth", "ftemplate-depth", VALUE, "host_flags", "-ftemplate-depth={}"),
     Option("disable-warnings", "w", _, "host_flags", "-w", at_run_time="-w"),
+    Option("Wno-deprecated-declarations", "", _, "host_flags", "-Wno-deprecated-declarations"),
     Option("machine", "m", VALUE, "host_flags", {"64": "-m64"}),
     # Device code
     Option(
@@ -155,6 +156,7 @@ _TRANSLATED = [
     Option("linker-options", "Xlinker", WORDS, "linker_flags"),
     Option("shared", "shared", _, "link_kind", "-shared"),
     Option("relocatable-link", "r", _, "link_kind", "-r"),
+    Option("host-relocatable-link", "", _, "link_kind", "-r"),
     Option("no-device-link", "nodlink", _, "no_device_link", True),
     Option("archiver-binary", "arbin", VALUE, "archiver"),
     Option("run-args", "run-args", WORDS, "run_arguments"),

@@ -72,7 +72,7 @@ class _Parser:
                 return
             if word.startswith("@"):
                 self._read_file(word[1:])
-            elif word.startswith("-"):
+            elif word.startswith("-") and word != "-":
                 self._read_option(word, pending)
             elif word:
                 self.files.append(word)

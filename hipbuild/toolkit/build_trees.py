@@ -18,7 +18,7 @@ from typing import NamedTuple
 from hipbuild import files
 from hipbuild.errors import HipBuildError
 from hipbuild.settings import Rank, Settings, of_running_build, variable
-from hipbuild.toolkit import characters, commands, standin
+from hipbuild.toolkit import characters, commands, layout, standin
 from hipbuild.toolkit.standin import Toolkit
 
 #: Part of the name of every object that CMake compiles only to try something.
@@ -180,7 +180,9 @@ def follow_command(toolkit: Toolkit, command: Sequence[str]) -> tuple[Toolkit, l
     """Return a tree's toolkit, and one of its compiler commands with that toolkit's headers."""
     output = command[command.index("-o") + 1] if "-o" in command[:-1] else ""
     toolkit, _ = follow(toolkit, output)
-    return toolkit, [word.replace(f"{toolkit.called}/", f"{toolkit.root}/") for word in command]
+    words = (word.replace(f"{toolkit.called}/", f"{toolkit.root}/") for word in command)
+    linked = f"{toolkit.root}/{layout.TARGET}/include"
+    return toolkit, [word.replace(linked, str(toolkit.include)) for word in words]
 
 
 def _being_configured(here: Path) -> _Tree | None:

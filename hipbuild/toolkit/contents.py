@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 import shlex
@@ -13,7 +12,7 @@ from typing import NamedTuple
 from hipbuild import components
 from hipbuild.rocm.installation import Installation
 from hipbuild.settings import Settings
-from hipbuild.toolkit import libraries
+from hipbuild.toolkit import layout, libraries
 from hipbuild.toolkit.headers import generated, written
 
 _FORCED = ("hipbuild/prelude.h", "hipbuild/ptx.h")
@@ -57,7 +56,8 @@ _LEAVE = (
 
 # A command that names neither this toolkit's headers nor AMD is run without starting Python.
 _UNLESS_TOOLKIT = (
-    'case "$* " in *"${0%/bin/*}/include "* | *" -D"*ROCM* | *" -D"*HIP*) ;; *) exec "$@" ;; esac\n'
+    'case "$* " in *"${0%/bin/*}/include "* | *"${0%/bin/*}/targets/"*'
+    ' | *" -D"*ROCM* | *" -D"*HIP*) ;; *) exec "$@" ;; esac\n'
 )
 
 
@@ -70,12 +70,9 @@ Content = bytes | Program | Path
 
 
 def contents(
-    settings: Settings, rocm: Installation, runner: list[str], digest: str
+    root: Path, settings: Settings, rocm: Installation, runner: list[str], digest: str
 ) -> dict[str, Content]:
     """`runner` is the interpreter for the programs, and the folder that it imports them from."""
-    version = settings.cuda_version
-    described = {"name": "CUDA SDK", "version": f"{version}.0"}
-    versions = {"cuda": described, "cuda_cudart": described, "cuda_nvcc": described}
     headers = _headers(settings, rocm)
     return {
         "bin/nvcc": _program("nvcc", digest, runner),
@@ -83,10 +80,9 @@ def contents(
         "bin/hipbuild-tally": _program("tally", digest, runner),
         "bin/hipbuild-relay": _program("relay", digest, runner),
         "bin/host-launcher": _program("host-launcher", digest, runner, first=_UNLESS_TOOLKIT),
-        "version.json": json.dumps(versions, indent=3).encode(),
-        "version.txt": f"CUDA Version {version}.0\n".encode(),
-        "nvvm/libdevice/README": b"CMake takes this folder as the mark of a CUDA toolkit.\n",
-        "lib": Path("lib64"),
+        "bin/bin2c": _program("bin2c", digest, runner),
+        "bin/__nvcc_device_query": Program(b"#!/bin/sh\nprintf %d%d\n" % settings.capability),
+        **dict(layout.contents(root, settings, rocm)),
         "include/hipbuild/rocm-include": rocm.include,
         **{f"include/{name}": text for name, text in headers.items()},
         **{f"include/{name}": link for name, link in _rocm_headers(rocm, set(headers))},

@@ -18,7 +18,7 @@ from hipbuild.rocm import hipcc, installation, targets
 from hipbuild.rocm.backend import MANIFEST
 from hipbuild.settings import FIELDS, Rank, Settings, of_running_build, variable
 from hipbuild.shadow.store import Store
-from hipbuild.toolkit import characters, libraries
+from hipbuild.toolkit import characters, layout, libraries
 
 _PACKAGE = Path(__file__).parent.parent
 # The toolkit of the build that is running.
@@ -161,6 +161,9 @@ class Toolkit:
             # For libraries that NVIDIA installs outside its toolkit, such as NCCL.
             "CMAKE_INCLUDE_PATH": _joined(":", os.environ.get("CMAKE_INCLUDE_PATH"), self.include),
             "CMAKE_LIBRARY_PATH": _joined(":", os.environ.get("CMAKE_LIBRARY_PATH"), self.lib),
+            "PKG_CONFIG_PATH": _joined(
+                ":", self.root / layout.PKG_CONFIG, os.environ.get("PKG_CONFIG_PATH")
+            ),
         }
         launchers = os.environ.get("CMAKE_CXX_COMPILER_LAUNCHER", "")
         if "/host-launcher" not in launchers:
@@ -196,7 +199,7 @@ class Toolkit:
         from hipbuild.toolkit.contents import Program, contents
 
         # Each file appears whole and the manifest comes last, so builds may race or be killed.
-        wanted = contents(self.settings, self.rocm, self._runner, self.digest)
+        wanted = contents(self.root, self.settings, self.rocm, self._runner, self.digest)
         wanted[_MARK] = self.fingerprint.encode()
         if self.compiler.builtins:
             # CMake links this name to all CUDA code, and an older libgcc lacks clang's helpers.
