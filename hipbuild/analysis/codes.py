@@ -27,6 +27,10 @@ KINDS = {
         "error", "A texture or surface access on a target that has none", on_device=True
     ),
     "file-encoding": Kind("error", "A source file in UTF-16 or UTF-32"),
+    "compile-error": Kind("error", "An error from the compiler, in a trial build"),
+    "link-error": Kind("error", "An error from the linker, in a trial build"),
+    "build-stopped": Kind("error", "A trial build that failed for another reason"),
+    "no-cuda-compiled": Kind("warning", "A trial build that compiled none of the CUDA files"),
     "shared-memory": Kind("warning", "More shared memory than the target has", in_builds=True),
     "library-by-name": Kind(
         "warning", "A CUDA library opened by name at run time", in_builds=True, repeats=False

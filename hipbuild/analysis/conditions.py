@@ -102,6 +102,8 @@ class Conditions:
         #: The macros that are defined in branches which may be taken, and in those which are not.
         self.live_macros: set[bytes] = set()
         self.dead_macros: set[bytes] = set()
+        #: Those that conditions ask about, and of which nothing is known.
+        self.unknown_macros: set[bytes] = set()
         self._starts = [0]
         self._states = [State()]
         self._walk()
@@ -166,6 +168,7 @@ class Conditions:
     def _macro(self, name: bytes) -> Macro | None:
         if name in self._macros:
             return self._macros[name]
+        self.unknown_macros.add(name)
         if _WITH_CUDA.fullmatch(name):
             return Macro(True, 1)
         return UNDEFINED if _ONLY_NVIDIA.fullmatch(name) else None

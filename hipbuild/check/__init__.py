@@ -1,1 +1,1 @@
-"""Saying whether a project will port, from its text alone."""
+"""Saying whether a project will port, from its text or from a trial build."""

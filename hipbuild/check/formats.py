@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from hipbuild import __version__, terminal
 from hipbuild.analysis.codes import KINDS
+from hipbuild.check import groups
 from hipbuild.check.project import Report, Result
 from hipbuild.errors import diagnostic
 
@@ -18,6 +19,7 @@ SEVERITIES = ("error", "warning", "note")
 # Raised when a field is removed or changes its meaning, and not when one is added.
 _JSON_VERSION = 1
 _FIELDS = ("code", "line", "column", "cause", "remedy")
+_COMPILED_FIELDS = ("files", "cuda_files", "failed", "targets")
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
@@ -32,18 +34,29 @@ def _plural(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def as_text(report: Report) -> str:
-    lines = [
-        diagnostic(
-            terminal.printable(f"{path}:{finding.line}:{finding.column}"),
-            terminal.coloured(severity),
-            terminal.printable(f"{finding.cause} [{finding.code}]"),
-            finding.remedy,
-        )
-        for path, severity, finding in report.results
-    ]
+def _described(group: list[Result]) -> str:
+    path, severity, finding = group[0]
+    lines = [*finding.remedy.splitlines(), *groups.about_the_rest(group)]
+    return diagnostic(
+        terminal.printable(f"{path}:{finding.line}:{finding.column}"),
+        terminal.coloured(severity),
+        terminal.printable(f"{finding.cause} [{finding.code}]"),
+        "\n".join(map(terminal.printable, lines)),
+    )
+
+
+def as_text(report: Report, is_grouped: bool = True) -> str:
+    shown = groups.grouped(report.results) if is_grouped else [[one] for one in report.results]
+    lines = list(map(_described, shown))
     counts = ", ".join(_plural(count, severity) for severity, count in _counts(report).items())
+    if len(shown) < len(report.results):
+        counts += f", in {_plural(len(shown), 'group')} (--all lists each)"
     lines.append(f"hipbuild: checked {_plural(report.files, 'file')}: {counts}")
+    if compiled := report.compiled:
+        lines.append(
+            f"  Compiled {_plural(compiled.files, 'file')} ({compiled.cuda_files} CUDA) "
+            f"for {', '.join(compiled.targets)}: {compiled.failed} failed"
+        )
     lines.append(f"  Route: {report.route}; warp mode: {report.warp}")
     if report.libraries:
         lines.append(f"  ROCm libraries needed: {', '.join(report.libraries)}")
@@ -51,17 +64,25 @@ def as_text(report: Report) -> str:
 
 
 def as_json(report: Report) -> str:
+    numbers = {one: n for n, group in enumerate(groups.grouped(report.results)) for one in group}
     findings = [
-        {"file": path, "severity": severity, **{name: getattr(finding, name) for name in _FIELDS}}
-        for path, severity, finding in report.results
+        {
+            "file": result.path,
+            "severity": result.severity,
+            **{name: getattr(result.finding, name) for name in _FIELDS},
+            "group": numbers[result],
+        }
+        for result in report.results
     ]
-    summary = {
+    summary: dict[str, object] = {
         "version": _JSON_VERSION,
         "files": report.files,
         "route": report.route,
         "warp": report.warp,
         "libraries": report.libraries,
     }
+    if report.compiled:
+        summary["compiled"] = {name: getattr(report.compiled, name) for name in _COMPILED_FIELDS}
     return json.dumps({**summary, "counts": _counts(report), "findings": findings}, indent=2)
 
 

@@ -1,4 +1,4 @@
-"""Reading the files to check from a folder or an sdist. Nothing is unpacked to the disk."""
+"""Reading the files to check from a folder or an sdist."""
 
 from __future__ import annotations
 
@@ -92,6 +92,23 @@ def in_archive(path: Path) -> list[File]:
     tops = {name.partition("/")[:2] for name in kept}
     top = "".join(min(tops)) if len(tops) == 1 and min(tops)[1] else ""
     return [File(name, name.removeprefix(top), _giving(kept[name])) for name in sorted(kept)]
+
+
+def unpack(path: Path, folder: Path) -> Path:
+    """Unpack an archive whose sizes `in_archive` has accepted, and return its project's folder."""
+    try:
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as zipped:
+                zipped.extractall(folder)
+        elif hasattr(tarfile, "data_filter"):
+            with tarfile.open(path) as tar:
+                tar.extractall(folder, filter="data")
+        else:
+            raise ValueError("this Python cannot keep an archive's files inside one folder")
+    except _DAMAGE as error:
+        raise HipBuildError(f"this cannot be unpacked: {error}", _UNPACK, place=str(path)) from None
+    first, *others = folder.iterdir()
+    return first if first.is_dir() and not others else folder
 
 
 def _giving(data: bytes) -> Callable[[], bytes]:

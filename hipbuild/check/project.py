@@ -24,6 +24,11 @@ from hipbuild.translate.lexer import Source
 from hipbuild.translate.rules import Finding
 
 _UNITS = (".cu", ".c", ".cc", ".cpp", ".cxx", ".c++", ".cu.in")
+# For how many files in a row a macro is followed that is defined only if the one before is.
+_MAX_MACRO_CHAIN = 8
+# What a compiler's front end would have reported, had it mattered.
+_SEEN_BY_COMPILER = ("header-unsupported", "device-launch", "texture-unsupported")
+_IF_CALLED = "It stops a build only if a kernel reaches it, which --compile can tell."
 
 
 class Result(NamedTuple):
@@ -32,12 +37,25 @@ class Result(NamedTuple):
     finding: Finding
 
 
+class Compiled(NamedTuple):
+    """What a trial build compiled. Paths are relative to the project."""
+
+    files: int
+    cuda_files: int
+    failed: int
+    targets: tuple[str, ...]
+    roots: set[str]
+    #: What the files that failed include. The compiler has not said all there is about these.
+    unfinished: set[str]
+
+
 class Report(NamedTuple):
     files: int
     results: list[Result]
     libraries: list[str]
     route: str
     warp: str
+    compiled: Compiled | None = None
 
 
 class _Scanned(NamedTuple):
@@ -46,9 +64,15 @@ class _Scanned(NamedTuple):
     includes: list[tuple[str, int]]  # Names and offsets.
 
 
-def check(files: Sequence[File], settings: Settings, macros: Macros) -> Report:
-    """`macros` are those given on the command line."""
-    return _Project(files, settings, macros).report()
+def check(
+    files: Sequence[File],
+    settings: Settings,
+    macros: Macros,
+    compiled: Compiled | None = None,
+    blockers: Sequence[Result] = (),
+) -> Report:
+    """`macros` are those given on the command line. The last two come from a trial build."""
+    return _Project(files, settings, macros, compiled).report(blockers)
 
 
 def _source(file: File) -> Source:
@@ -59,7 +83,10 @@ def _source(file: File) -> Source:
 
 
 class _Project:
-    def __init__(self, files: Sequence[File], settings: Settings, macros: Macros) -> None:
+    def __init__(
+        self, files: Sequence[File], settings: Settings, macros: Macros, compiled: Compiled | None
+    ) -> None:
+        self._compiled = compiled
         self._settings = settings
         self._count = len(files)
         self._paths: dict[str, list[File]] = {}
@@ -127,21 +154,31 @@ class _Project:
 
     def _follow_branches(self) -> set[str]:
         """Learn which macros only dead branches define, and return the files that are compiled."""
-        dead_macros: set[bytes] = set()
         included: set[str] = set()
         live: dict[str, list[str]] = {}
-        for path, (file, _, named) in self._scanned.items():
-            context = self._context(file)
-            for one_pass in context.passes:
-                self._live_macros |= one_pass.live_macros
-                dead_macros |= one_pass.dead_macros
-            live[path] = []
-            for name, start in named:
-                others = [other for other in self._own(name) if other != path]
-                included.update(other for other in others if not other.endswith(_UNITS))
-                live[path] += others if context.state(start).live else []
-        never = dead_macros - self._live_macros - predefined(self._settings, True).keys()
-        self._macros = dict.fromkeys(never, UNDEFINED) | self._macros
+        defined: dict[str, tuple[set[bytes], set[bytes]]] = {}
+        tested: dict[str, set[bytes]] = {}
+        known, pending = predefined(self._settings, True).keys(), list(self._scanned)
+        for _ in range(_MAX_MACRO_CHAIN):
+            for path in pending:
+                file, _, named = self._scanned[path]
+                context = self._context(file)
+                device, host = context.passes
+                tested[path] = device.unknown_macros | host.unknown_macros
+                defined[path] = (
+                    device.live_macros | host.live_macros,
+                    device.dead_macros | host.dead_macros,
+                )
+                live[path] = []
+                for name, start in named:
+                    others = [other for other in self._own(name) if other != path]
+                    included.update(other for other in others if not other.endswith(_UNITS))
+                    live[path] += others if context.state(start).live else []
+            self._live_macros = {name for alive, _ in defined.values() for name in alive}
+            dead = {name for _, names in defined.values() for name in names}
+            never = dead - self._live_macros - known - self._macros.keys()
+            self._macros = dict.fromkeys(never, UNDEFINED) | self._macros
+            pending = [path for path, names in tested.items() if names & never]
 
         def closure(roots: set[str], edges: dict[str, list[str]]) -> set[str]:
             reached, pending = set(roots), list(roots)
@@ -151,6 +188,9 @@ class _Project:
                 pending += new
             return reached
 
+        if self._compiled:
+            scripts = {path for path in self._scanned if path.endswith(PYTHON_SUFFIXES)}
+            return closure(self._compiled.roots | scripts, live)
         # Headers that only include each other have no root, and are checked all the same.
         roots = self._scanned.keys() - included
         every = {
@@ -159,30 +199,42 @@ class _Project:
         }
         return closure(roots | (self._scanned.keys() - closure(roots, every)), live)
 
-    def _applies(self, finding: Finding) -> bool:
+    def _applies(self, file: File, finding: Finding) -> bool:
+        if self._compiled and finding.code in _SEEN_BY_COMPILER:
+            return False
+        if self._compiled and finding.code == "ptx-unsupported":
+            return file.relative in self._compiled.unfinished
         name = finding.subject if finding.code == "api-unsupported" else ""
         is_own = name in self._rules.declared or name.encode() in self._live_macros
         if name and (is_own or name in self._settings.rename):
             return False
         return finding.code in KINDS
 
-    def report(self) -> Report:
+    def report(self, blockers: Sequence[Result]) -> Report:
         scanned = [one for path, one in self._scanned.items() if path in self._reached]
-        results = list(self._results)
+        results = [*self._results, *blockers]
+        told = {(path, finding.line) for path, _, finding in blockers}
         needed: dict[str, Result] = {}
         for file, findings, _ in scanned:
-            if findings := [one for one in findings if self._applies(one)]:
+            if findings := [one for one in findings if self._applies(file, one)]:
                 for severity, finding in self._context(file).select(findings):
-                    result = Result(file.shown, severity, finding)
+                    result = self._weighed(Result(file.shown, severity, finding))
                     if finding.code == "library-needed":
                         needed.setdefault(finding.subject, result)
-                    else:
+                    elif (file.shown, finding.line) not in told:
                         results.append(result)
         results += needed.values()
         results.sort(key=lambda result: (result.path, result.finding.line, result.finding.column))
-        return Report(
-            self._count, results, sorted(needed, key=str.lower), self._settings.route, self._warp
-        )
+        libraries, route = sorted(needed, key=str.lower), self._settings.route
+        return Report(self._count, results, libraries, route, self._warp, self._compiled)
+
+    def _weighed(self, result: Result) -> Result:
+        """A header's functions are compiled only where they are used."""
+        path, severity, finding = result
+        is_sure = path.endswith(_UNITS) and not self._compiled
+        if severity != "error" or finding.code != "ptx-unsupported" or is_sure:
+            return result
+        return Result(path, "warning", finding._replace(remedy=f"{finding.remedy}\n{_IF_CALLED}"))
 
     def _choose_route(self, files: Sequence[File]) -> str:
         """Take the route that a build would, as far as text can tell; return the warp mode."""

@@ -14,7 +14,7 @@ from hipbuild.errors import HipBuildError, did_you_mean, exit_status
 COMMANDS = {
     "pip": "build packages from source for AMD GPUs, and install them or keep the wheels",
     "run": "run a build command with the stand-in CUDA toolkit",
-    "check": "say whether a project will port, without building it",
+    "check": "say whether a project will port, from its text or with the compiler",
     "doctor": "examine this machine's ROCm, GPUs and settings, and compile a test kernel",
     "hipify": "translate CUDA source to HIP, leaving the originals alone",
     "inspect": "list the GPU targets and kernels in a binary or a wheel",
@@ -48,7 +48,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             remedy = f"{did_you_mean(name, COMMANDS)}The commands are: {', '.join(COMMANDS)}."
             raise HipBuildError(f"there is no command called {name}", remedy)
         parser = build_parser(name)
-        options, others = parser.parse_known_args(words)
+        # `hipbuild check PATH` takes options after PATH, so argparse cannot find its command.
+        end = words.index("--") if name == "check" and "--" in words[2:] else len(words)
+        options, others = parser.parse_known_args(words[:end])
+        options.build = words[end + 1 :]
         if others and not hasattr(options, "others"):
             parser.error(f"unrecognized arguments: {' '.join(others)}")
         options.others = others

@@ -7,6 +7,7 @@ import dataclasses
 import fnmatch
 import os
 import re
+import shlex
 import tempfile
 from pathlib import Path
 
@@ -20,6 +21,16 @@ from hipbuild.shadow.closure import is_excluded
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", type=Path, metavar="PATH", help="a folder, a file or an sdist")
+    parser.add_argument(
+        "--compile",
+        action="store_true",
+        help="also run the project's build, or a command that follows --, in a copy and through "
+        "the compiler's front end alone",
+    )
+    parser.add_argument(
+        "-v", "--verbose", action="store_true", help="with --compile, show the build's output"
+    )
+    parser.add_argument("--all", action="store_true", help="in text, list repeated findings too")
     parser.add_argument("--format", choices=formats.FORMATS, default="text", help="default: text")
     parser.add_argument(
         "--fail-on",
@@ -54,16 +65,49 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> int:
     try:
+        if options.build and not options.compile:
+            raise HipBuildError("a command is given, but not --compile", "Add that option.")
         files, chosen = _read(options)
-        report = project.check(files, chosen, from_flags(options.macros))
+        trial = _try_building(options, chosen) if options.compile else (None, [])
+        if trial[0]:
+            chosen = dataclasses.replace(chosen, arch=trial[0].targets)
+        report = project.check(files, chosen, from_flags(options.macros), *trial)
     except (HipBuildError, OSError) as error:
         say(str(from_os_error(error) if isinstance(error, OSError) else error))
         return 2
-    print(formats.FORMATS[options.format](report))
+    is_whole = options.all and options.format == "text"
+    print(formats.as_text(report, False) if is_whole else formats.FORMATS[options.format](report))
     if options.fail_on == "never":
         return 0
     failing = formats.SEVERITIES[: formats.SEVERITIES.index(options.fail_on) + 1]
     return int(any(result.severity in failing for result in report.results))
+
+
+def _try_building(
+    options: argparse.Namespace, chosen: settings.Settings
+) -> tuple[project.Compiled, list[project.Result]]:
+    from hipbuild.check import blockers, trial
+
+    path: Path = options.path
+    # Several setup.py files drop any source with "hip" in its path, so this name has none.
+    with tempfile.TemporaryDirectory(prefix="pip-work-", ignore_cleanup_errors=True) as name:
+        folder = Path(name).resolve()
+        if inputs.is_archive(path):
+            top = inputs.unpack(path, folder / "unpacked")
+            shown = os.path.relpath(top, folder / "unpacked")
+        elif path.is_dir():
+            top, shown = path.resolve(), str(path)
+        else:
+            raise HipBuildError(
+                f"--compile needs a project, and {path} is one file",
+                f"Try: hipbuild check --compile . -- nvcc -c {shlex.quote(str(path))}",
+            )
+        arch = chosen.arch or tuple(targets.present()) or (targets.WIDE_EXAMPLE,)
+        # The route is left to the build, which knows more than the text shows.
+        given = settings.load({"arch": arch}, top)
+        outcome = trial.run(top, options.build, given, folder, options.verbose)
+        found = blockers.Blockers(outcome, top, shown)
+        return found.compiled(arch), found.results()
 
 
 def _read(options: argparse.Namespace) -> tuple[list[inputs.File], settings.Settings]:

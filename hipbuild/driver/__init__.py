@@ -3,13 +3,26 @@
 from __future__ import annotations
 
 import importlib
+import os
 import signal
 import sys
 from pathlib import Path
+from types import ModuleType
 from typing import NoReturn
 
 from hipbuild.errors import exit_status
 from hipbuild.settings import of_running_build
+
+#: Names the folder of a trial build, while `hipbuild check --compile` runs one.
+TRIAL = "_HIPBUILD_TRIAL"
+
+
+def program(name: str) -> ModuleType:
+    """Import the module that has a program's `main`."""
+    modules = {"nvidia-smi": "smi", "host-launcher": "host"}
+    if TRIAL in os.environ:
+        modules["nvcc"] = "trial.nvcc"
+    return importlib.import_module(f"{__name__}.{modules.get(name, name)}")
 
 
 def main() -> NoReturn:
@@ -27,12 +40,10 @@ def main() -> NoReturn:
             sys.stdout.buffer.write(bytes(root / "bin"))
             return 0
 
-        module = {"nvidia-smi": "smi", "host-launcher": "host"}.get(name, name)
-        program = importlib.import_module(f"{__name__}.{module}")
         toolkit, words = Toolkit.containing(path), arguments
         if name == "host-launcher":
             toolkit, words = build_trees.follow_command(toolkit, arguments)
         with toolkit.cache.in_use():
-            return int(program.main(toolkit, words))
+            return int(program(name).main(toolkit, words))
 
     sys.exit(exit_status(run))

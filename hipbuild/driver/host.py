@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from hipbuild.compiler.plan import make_plan
-from hipbuild.driver import nvcc
+from hipbuild.driver import program
 from hipbuild.nvcc.parse import parse
 from hipbuild.toolkit.standin import Toolkit
 
@@ -38,6 +38,6 @@ def main(toolkit: Toolkit, command: Sequence[str]) -> int:
         if plan.kind.in_hip_mode or (
             plan.request.route != "cuda" and (plan.knows_amd or plan.uses_warps)
         ):
-            return nvcc.main(toolkit, arguments)
+            return int(program("nvcc").main(toolkit, arguments))
         added.append(f"-DHIPBUILD_PORT={int(plan.request.route == 'port')}")
     return os.execvp(command[0], [*command, *added])

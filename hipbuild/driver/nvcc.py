@@ -33,9 +33,7 @@ def main(toolkit: Toolkit, arguments: Sequence[str]) -> int:
     if (is_dry or {"-v", "--verbose"} & set(arguments)) and "--" not in arguments:
         # Before anything can fail: builds ask for this with the name of a file that is not there.
         cmake.describe_layout(toolkit, for_shell=is_dry)
-    request = parse(with_variables(arguments))
-    # FindCUDA defines this for an nvcc of long ago, and ROCm's headers must not see it.
-    request = request._replace(macros=tuple(m for m in request.macros if m != "-D__CUDACC__"))
+    request = read(arguments)
     if request.query:
         print(queries.answer(toolkit, request.query))
         return 0
@@ -47,10 +45,16 @@ def main(toolkit: Toolkit, arguments: Sequence[str]) -> int:
         dry_run.describe_unread(toolkit, arguments)
     elif streams:
         with tempfile.TemporaryDirectory(prefix="hipbuild-") as folder:
-            _act(toolkit, _with_copies(request, streams, folder), arguments)
+            act(toolkit, _with_copies(request, streams, folder), arguments)
     else:
-        _act(toolkit, request, arguments)
+        act(toolkit, request, arguments)
     return 0
+
+
+def read(arguments: Sequence[str]) -> Request:
+    request = parse(with_variables(arguments))
+    # FindCUDA defines this for an nvcc of long ago, and ROCm's headers must not see it.
+    return request._replace(macros=tuple(m for m in request.macros if m != "-D__CUDACC__"))
 
 
 def _is_file(source: SourceFile) -> bool:
@@ -77,13 +81,13 @@ def _with_copies(request: Request, streams: Sequence[str], folder: str) -> Reque
     )
 
 
-def _act(toolkit: Toolkit, request: Request, arguments: Sequence[str]) -> None:
+def act(toolkit: Toolkit, request: Request, arguments: Sequence[str]) -> None:
     _check(request)
     toolkit, marks = build_trees.follow(toolkit, request.output)
     if request.only not in ("", "all"):
         _do_step(toolkit, request, marks)
     elif request.dry_run and not request.only:
-        dry_run.describe(toolkit, request, arguments, _plans(toolkit, request, marks))
+        dry_run.describe(toolkit, request, arguments, plans(toolkit, request, marks))
     elif cmake.is_probe(request):
         cmake.answer_probe(toolkit, request)
     elif request.mode in ("link", "run", "archive", "device-link"):
@@ -112,13 +116,13 @@ def _check(request: Request) -> None:
                 raise HipBuildError(f"the input {item} does not exist", "Build it first.")
 
 
-def _plans(toolkit: Toolkit, request: Request, marks: list[str]) -> list[Plan]:
+def plans(toolkit: Toolkit, request: Request, marks: list[str]) -> list[Plan]:
     """Return the sources, each on its route. A file that records that choice joins `marks`."""
     store = toolkit.store()
-    plans = [make_plan(toolkit, request, source, store) for source in request.sources]
-    plans, more = peers.settle(plans, request.output)
+    each = [make_plan(toolkit, request, source, store) for source in request.sources]
+    each, more = peers.settle(each, request.output)
     marks += more
-    return plans
+    return each
 
 
 def _do_step(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
@@ -130,10 +134,10 @@ def _do_step(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
     elif not step.isdigit() or int(step) >= len(request.sources):
         raise HipBuildError(f"--hipbuild-only={request.only} is no step of this command")
     elif request.mode == "compile":
-        plan = _plans(toolkit, request, marks)[int(step)]
+        plan = plans(toolkit, request, marks)[int(step)]
         _write_depfile(plan, path, objects.compile_object(plan, path), marks)
     else:
-        _compile_for_combining(_plans(toolkit, request, marks)[int(step)], int(step), path, marks)
+        _compile_for_combining(plans(toolkit, request, marks)[int(step)], int(step), path, marks)
 
 
 def _compile_for_combining(plan: Plan, index: int, path: str, marks: Sequence[str]) -> None:
@@ -143,7 +147,7 @@ def _compile_for_combining(plan: Plan, index: int, path: str, marks: Sequence[st
 
 def _compile_each(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
     rules = b""
-    for plan in _plans(toolkit, request, marks):
+    for plan in plans(toolkit, request, marks):
         source = plan.source
         if request.mode == "dependencies":
             target = request._replace(output="").output_for(source, ".o")
@@ -168,7 +172,7 @@ def _combine(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
     """Compile the sources, and make one program, library or device object of all the inputs."""
     output = request.combined_output
     with tempfile.TemporaryDirectory(prefix="hipbuild-") as scratch:
-        for index, plan in enumerate(_plans(toolkit, request, marks)):
+        for index, plan in enumerate(plans(toolkit, request, marks)):
             _compile_for_combining(plan, index, plan.source.object_in(scratch, index), marks)
         items = request.items_with_objects_in(scratch)
         if request.mode == "archive":

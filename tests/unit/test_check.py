@@ -60,7 +60,7 @@ def test_what_is_unsupported_emulated_and_needed(found):
     text = f"""\
 #include <cudnn.h>
 #include <cuda/annotated_ptr>
-#include <cuda_fp4.h>
+#include <cuda_egl_interop.h>
 #include <cublas_v2.h>
 #include <cub/cub.cuh>
 #include <cuda/atomic>
@@ -140,6 +140,32 @@ def test_branches_are_followed_across_files(found):
     assert found(files) == []
     hopper = {"pyproject.toml": '[tool.hipbuild]\ncompute-capability = "9.0"'}
     assert found(hopper) == ["a.cu:3 warning ptx-unsupported"]
+
+
+def test_a_macro_that_needs_another_is_followed_from_file_to_file(found):
+    files = {
+        "c.h": "#if __CUDA_ARCH__ >= 900\n#define HOPPER\n#endif",
+        "b.h": '#include "c.h"\n#ifdef HOPPER\n#define HAS_WGMMA\n#endif',
+        "a.cu": f'#include "b.h"\n#if defined(HAS_WGMMA)\n{WGMMA}#endif',
+    }
+    assert found(files) == []
+
+
+def test_ptx_in_a_header_may_never_be_reached(found):
+    assert found({"a.cuh": WGMMA}) == ["a.cuh:1 warning ptx-unsupported"]
+
+
+def test_repeated_findings_are_grouped(check, tmp_path):
+    other = WGMMA.replace("fence", "commit_group") + WGMMA.replace("wgmma", "tcgen05")
+    write(tmp_path, {"a.cu": WGMMA * 4 + other, "b.cu": WGMMA + HAZARD})
+    text = check(".")[1]
+    assert re.findall(r"^\w\.cu:\d+", text, re.MULTILINE) == ["a.cu:1", "a.cu:6", "b.cu:2"]
+    assert "  5 more, in 2 files: a.cu:2, a.cu:3, a.cu:4 and 2 others\n" in text
+    assert "They name wgmma.fence.sync.aligned, wgmma.commit_group.sync.aligned\n" in text
+    assert "7 errors, 1 warning, 0 notes, in 3 groups" in text
+    assert len(re.findall(r"^\w\.cu:", check(".", "--all")[1], re.MULTILINE)) == 8
+    findings = json.loads(check(".", "--format=json")[1])["findings"]
+    assert [finding["group"] for finding in findings] == [0, 0, 0, 0, 0, 1, 0, 2]
 
 
 def test_an_error_under_an_unknown_condition_is_a_warning(found):
@@ -264,6 +290,8 @@ def test_exit_statuses(check, tmp_path):
     for arguments, message in [
         (["nots.cu"], "Did you mean note.cu?"),
         (["empty"], "has no CUDA"),
+        ([".", "--", "make"], "but not --compile"),
+        (["note.cu", "--compile"], "is one file"),
         ([".", "--arch=mi300x"], "Did you mean gfx942?"),
     ]:
         status, output, error = check(*arguments)

@@ -35,7 +35,10 @@ _FOR_TOOLS = re.compile(r"CACHE|TMP|TEMP|HOME$")
 class Mirror:
     """Paths are those of the originals, unless they are called twins."""
 
-    def __init__(self, project: Path, root: Path, without: Set[str] = frozenset()) -> None:
+    def __init__(
+        self, project: Path, root: Path, without: Set[str] = frozenset(), is_sealed: bool = False
+    ) -> None:
+        """A build in a sealed mirror can change no file outside the folder that holds `root`."""
         self.root = str(root)
         self.project = Path(f"{root}{project}")
         self.leftovers = Leftovers(project, without)
@@ -53,6 +56,8 @@ class Mirror:
             **dict.fromkeys(map(os.path.realpath, writable), True),
             str(project): False,
         }
+        if is_sealed:
+            self._may_write = {"/": False, "/dev": True, "/proc": True, str(root.parent): True}
         root.mkdir(parents=True)
         self._resolve(str(self.project))
         if watch.is_available():
@@ -88,6 +93,10 @@ class Mirror:
         """Return the files of one kind that the build has come across."""
         named = (path for path in self._decided if path.endswith(suffix))
         return sorted(Path(path) for path in named if os.path.isfile(path))
+
+    def refused(self) -> list[str]:
+        """Return the paths that the build was kept from changing."""
+        return list(dict.fromkeys(self._refused))
 
     def advice(self) -> str:
         """Return what the mirror may have had to do with a failure."""

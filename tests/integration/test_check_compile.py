@@ -1,0 +1,126 @@
+"""`hipbuild check --compile`: a real build, through the compiler's front end."""
+
+import json
+import shutil
+
+import pytest
+from support import hipbuild, snapshot, write
+
+FENCE = 'asm("wgmma.fence.sync.aligned;");'
+SOURCES = {
+    "common.h": "template <class T> int size(T t) { return t.size(); }\n",
+    "first.cu": """#include <cudnn.h>
+#include "common.h"
+cudnnHandle_t handle;
+int f() { return size(1); }
+__global__ void k() {
+#ifdef __CUDA_ARCH__
+  static_assert(sizeof(int) == 3, "only on the device");
+#endif
+}
+""",
+    # nvcc accepts the first line, and only the second instruction is reached.
+    "lib/second.cu": f"""__device__ unsigned g(unsigned x) {{ return x << 32; }}
+__device__ inline void fence(bool b) {{ if (b) {FENCE} }}
+__global__ void k() {{ fence(false); {FENCE} }}
+""",
+    "host.cpp": '#include "common.h"\nint h() { return size(2.0); }\nint main() { return none; }\n',
+    "unused.cu": 'void* driver() { return dlopen("libcuda.so.1", 0); }',
+}
+CMAKE = """
+cmake_minimum_required(VERSION 3.19)
+project(p CXX CUDA)
+include(CheckCXXSourceRuns)
+include(CheckCXXSourceCompiles)
+check_cxx_source_runs("int main() { return 0; }" RUNS)
+check_cxx_source_compiles("int none(); int main() { return none(); }" LINKS)
+if(NOT RUNS OR LINKS)
+  message(FATAL_ERROR "A test program gave the wrong answer")
+endif()
+file(WRITE ${CMAKE_SOURCE_DIR}/written.h "")
+add_library(kernels SHARED first.cu lib/second.cu)
+add_executable(app host.cpp)
+target_link_libraries(app kernels no_such_library)
+"""
+
+
+def check(folder, *arguments, env=None):
+    """Return the report, and a line for each finding. Nothing around the project may change."""
+    before = snapshot(folder.parent)
+    words = "check", folder.name, "--compile", "--format=json", *arguments
+    result = hipbuild(*words, cwd=folder.parent, env=env, check=False)
+    assert result.returncode in (0, 1), result.stderr
+    assert snapshot(folder.parent) == before
+    report = json.loads(result.stdout)
+    places = ["{file}:{line} {code}".format(**finding) for finding in report["findings"]]
+    assert result.returncode == bool(places)
+    return report, places
+
+
+def test_every_blocker_of_a_cmake_project(tmp_path):
+    project = write(tmp_path / "my p", SOURCES | {"CMakeLists.txt": CMAKE})
+    caches = {"HIPBUILD_CACHE_DIR": tmp_path / "cache", "CCACHE_DIR": tmp_path / "ccache"}
+    launcher = {"CMAKE_CUDA_COMPILER_LAUNCHER": shutil.which("ccache")}
+    report, places = check(project, env=caches | launcher)
+    assert places == [
+        "build/app:1 link-error",
+        "my p/common.h:1 compile-error",
+        "my p/common.h:1 compile-error",
+        "my p/first.cu:1 header-unsupported",
+        "my p/first.cu:7 compile-error",
+        "my p/host.cpp:3 compile-error",
+        "my p/lib/second.cu:3 ptx-unsupported",
+    ]
+    assert "-lno_such_library" in report["findings"][0]["cause"]
+    assert [report["compiled"][name] for name in ("files", "cuda_files", "failed")] == [3, 2, 3]
+
+
+@pytest.mark.core
+def test_a_build_that_tests_its_compiler_and_runs_its_own_generator(tmp_path):
+    makefile = """
+HAS := $(shell echo 'int main() { return none; }' | gcc -x c - -o /dev/null 2>&1 && echo yes)
+app: generate
+\ttest "$(lastword $(HAS))" != yes
+\t./generate > made.h
+\tnvcc -ptx k.cu -o k.ptx
+\tnvcc use.c -o app
+generate: generate.c
+\tgcc generate.c -o generate
+"""
+    files = {
+        "Makefile": makefile,
+        "generate.c": '#include <stdio.h>\nint main() { puts("#define MADE 1"); }',
+        "use.c": '#include "made.h"\n#include <dlfcn.h>\n'
+        'int main() { return MADE + !dlopen("libcuda.so", 0); }',
+        "k.cu": "",
+    }
+    report, places = check(write(tmp_path / "p", files))
+    assert places == ["p/k.cu:1 compile-error", "p/use.c:3 library-by-name"]
+    assert report["findings"][0]["cause"] == "the nvcc option -ptx has no AMD equivalent"
+
+
+@pytest.mark.core
+def test_a_command_can_leave_nothing_behind(tmp_path):
+    project = write(tmp_path / "p", {"a.c": "int a;", "k.cu": ""})
+    assert check(project, "--", "gcc", "-c", "a.c")[1] == ["p:1 no-cuda-compiled"]
+    for script in (f"gcc -c a.c -o '{tmp_path}/a.o'", f"gcc -c a.c; cp a.o '{tmp_path}'"):
+        report, places = check(project, "--", "sh", "-c", script)
+        assert places == ["p:1 build-stopped"]
+        assert f"{tmp_path}/a.o" in report["findings"][0]["remedy"]
+    words = "check", "--compile", project, "--", "cmake", "-B", tmp_path / "build"
+    result = hipbuild(*words, check=False)
+    assert (result.returncode, "name it by a relative path" in result.stderr) == (2, True)
+
+
+@pytest.mark.slow
+def test_an_sdist_with_setup_py(tmp_path):
+    setup = """from setuptools import setup
+from hipbuild import BuildExtension, CUDAExtension
+setup(name="p", ext_modules=[CUDAExtension("m", ["a.cu", "b.cpp"])],
+      cmdclass={"build_ext": BuildExtension})
+"""
+    files = {"setup.py": setup, "a.cu": "int a = none;", "b.cpp": "\nint b = none;"}
+    write(tmp_path / "source/p-1", files)
+    sdist = shutil.make_archive(tmp_path / "p-1", "gztar", tmp_path / "source")
+    _, places = check(tmp_path / sdist, env={"PIP_NO_BUILD_ISOLATION": "0"})
+    assert places == ["p-1/a.cu:1 compile-error", "p-1/b.cpp:2 compile-error"]
