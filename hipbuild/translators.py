@@ -10,7 +10,7 @@ from hipbuild import components
 from hipbuild.analysis import hazards, widths
 from hipbuild.components import names
 from hipbuild.settings import Settings
-from hipbuild.translate import macros, ptx, warp
+from hipbuild.translate import macros, pragmas, ptx, warp
 from hipbuild.translate.engine import Translator
 from hipbuild.translate.rules import Rule
 
@@ -20,13 +20,15 @@ def for_build(settings: Settings, *extra: Mapping[bytes, Rule]) -> Translator:
     renames = {**names.build_names(), **macros.RENAMES, **warp.RENAMES}
     rules = [warp.RULES, *(one.rules for one in components.ALL), ptx.RULES, hazards.RULES]
     searches = [*hazards.SEARCHES, widths.in_file]
-    return Translator(renames | _own_renames(settings), [*rules, *extra], {}, searches)
+    return Translator(
+        renames | _own_renames(settings), [pragmas.RULES, *rules, *extra], {}, searches
+    )
 
 
 def for_export(settings: Settings) -> Translator:
     """Translate to HIP source for people to read and keep."""
     versions = (one.version_macro for one in components.ALL if one.version_macro)
-    rules = [macros.export_rules(settings, versions), ptx.RULES]
+    rules = [macros.export_rules(settings, versions), pragmas.RULES, ptx.RULES]
     renames = {**names.export_names(), **_own_renames(settings)}
     return Translator(renames, rules, names.export_headers(), [widths.in_file])
 

@@ -23,6 +23,7 @@ _WITHOUT_PORT = diagnostic(
     "this file does not compile with its CUDA branches, which were taken in place of its port",
     "To build the port, check its warps, and set HIPBUILD_WARP=native and HIPBUILD_ROUTE=port.",
 )
+_CLUE = "-Wnvcc-compat"
 _PCH_REJECTED = re.compile(r"(precompiled header|PCH|AST) file|precompiled file")
 
 
@@ -64,6 +65,10 @@ def run(plan: Plan, action: Sequence[str], output: str, work: Workspace) -> Atte
             say(f"hipbuild: compiling {plan.source.path} again {reason}")
         may_precompile &= retry not in (Retry.REJECTED_PCH, Retry.CRASH_WITH_PCH)
     outcome = attempt.outcome
+    if _CLUE in outcome.messages:
+        from hipbuild.compiler import repairs
+
+        outcome = outcome._replace(messages=repairs.without_clues(outcome.messages))
     if outcome.status and plan.request.route == "back":
         outcome = outcome._replace(messages=outcome.messages + _WITHOUT_PORT)
     outcome.report(plan.source.path)
@@ -113,7 +118,8 @@ def _remedy(attempt: Attempt, output: str) -> tuple[Retry | None, Plan]:
     closure.check_readable(read)
     if plan.kind.is_translated and len(closure.changed()) > len(plan.closure.changed()):
         return Retry.MISSED_HEADER, plan.with_closure(closure)
-    if plan.kind.is_translated and status:
+    # Relocatable code would miss a function only when it is linked.
+    if plan.kind.is_translated and (status or (plan.request.relocatable and _CLUE in messages)):
         from hipbuild.compiler import repairs
 
         if texts := repairs.texts(closure, messages):

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from hipbuild import components
 from hipbuild.compiler.passes import Outcome, Script
-from hipbuild.ir import arithmetic, meetings, memory, stack, workarounds
+from hipbuild.ir import arithmetic, indices, meetings, memory, stack, workarounds
 from hipbuild.ir.text import Module
 from hipbuild.nvcc.request import Request
 from hipbuild.rocm import targets
@@ -20,6 +20,8 @@ T = TypeVar("T")
 _Steps = Generator[list[str], Outcome, T]
 
 _BEFORE_OPTIMISING = (
+    indices.provide,
+    workarounds.join_exported_variables,
     arithmetic.clamp,
     meetings.mark,
     memory.align_dynamic_shared,

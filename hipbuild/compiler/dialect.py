@@ -25,6 +25,8 @@ FLAGS: tuple[str, ...] = (
     "-fno-strict-float-cast-overflow",
     "-Werror=shift-count-overflow",
     "-Werror=shift-count-negative",
+    # Shows where a function is declared for the device and defined for the host.
+    "-Wnvcc-compat",
     # nvcc accepts `#pragma unroll(4)`.
     "-Wno-cuda-compat",
 )

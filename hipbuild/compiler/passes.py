@@ -132,7 +132,7 @@ class Workspace:
             for batch in batches:
                 for status, text in self._follow(batch):
                     # Every pass reads the same source, and mostly has the same to say about it.
-                    if status:
+                    if status and batch[0].name:
                         messages.clear()
                     messages[text] = None
                     if status:

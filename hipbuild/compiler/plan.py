@@ -126,6 +126,8 @@ def make_plan(
     for name in request.pre_includes:
         closure.add_pre_include(name)
     closure.add_source(source.path)
+    if framework and not _may_include(closure, framework, its_folder):
+        request = request._replace(standard=asked.standard)
 
     needs_hip = not asked.no_toolkit and any(
         name.startswith(_NEED_HIP_MODE) for name in closure.foreign_names
@@ -151,6 +153,14 @@ def _framework(request: Request) -> tuple[Component | None, str]:
             if os.path.isfile(os.path.join(folder, one.marks[0])):
                 return one, folder
     return None, ""
+
+
+def _may_include(closure: Closure, framework: Component, folder: str) -> bool:
+    """Whether a file may read a framework's headers, and so needs the C++ that they are in."""
+    return closure.has_computed_includes or any(
+        name.startswith(framework.headers) or os.path.isfile(os.path.join(folder, name))
+        for name in map(os.fsdecode, closure.foreign_names)
+    )
 
 
 def _gets_toolkit(request: Request, source: SourceFile) -> bool:

@@ -9,14 +9,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hipbuild.shadow.closure import Closure
+from hipbuild.translate.declarations import is_macro_parameter
 from hipbuild.translate.lexer import Source
-from hipbuild.translate.repairs import Place, Remark, repair
+from hipbuild.translate.repairs import repair
+from hipbuild.translate.repairs.model import Fault, Place, Remark
+from hipbuild.translate.repairs.spaces import OVERLOADED
 from hipbuild.translate.rules import Edit, apply
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _DIAGNOSTIC = re.compile(r"^(\S.*?):(\d+):(\d+): (error|warning|note): (.*)", re.MULTILINE)
+_STARTS = re.compile(r"(error|warning|remark): ")
 # Notes that tell how the compiler got to a place, and not about another declaration.
-_CONTEXT = ("in instantiation of", "while ", "called by")
+_CONTEXT = ("in instantiation of", "while ")
 
 
 def texts(closure: Closure, messages: str) -> dict[str, bytes]:
@@ -24,10 +28,28 @@ def texts(closure: Closure, messages: str) -> dict[str, bytes]:
     sources = _Sources(closure)
     edits: dict[Source, dict[Edit, None]] = defaultdict(dict)
     for error, *notes in _errors(messages, sources):
-        for source, edit in repair(error, notes):
+        fault = error.place and Fault(error.place, error.message, notes, sources.all)
+        for source, edit in repair(fault) if fault else ():
             edits[source][edit] = None
     changed = ((digest, source) for digest, source in sources.read.items() if source in edits)
     return {digest: apply(source, edits[source]) for digest, source in changed}
+
+
+def without_clues(messages: str) -> str:
+    """Take out the warnings that are asked for only for `texts`, with their notes and sources."""
+    kept: list[str] = []
+    includes: list[str] = []
+    is_clue = False
+    for line in messages.splitlines(keepends=True):
+        plain = _COLOUR.sub("", line)
+        if plain.startswith("In file included from"):
+            includes.append(line)
+            continue
+        if not plain[:1].isspace() and ": note: " not in plain and _STARTS.search(plain):
+            is_clue = OVERLOADED in plain
+        kept += () if is_clue else (*includes, line)
+        includes.clear()
+    return "".join(kept)
 
 
 class _Sources:
@@ -37,17 +59,23 @@ class _Sources:
         self._files = {os.path.realpath(path): file for path, file in closure.files.items()}
         self.read: dict[str, Source] = {}
 
+    def all(self) -> Iterator[Source]:
+        return map(self._source, self._files)
+
     def place(self, path: str, line: int, column: int) -> Place | None:
         path = os.path.realpath(path)
         if path not in self._files:
             return None
-        file = self._files[path]
-        if file.digest not in self.read:
-            self.read[file.digest] = Source(file.text or Path(path).read_bytes())
-        source = self.read[file.digest]
+        source = self._source(path)
         offset = source.offset(line, column)
         token = next(source.after(offset), None)
         return Place(source, token) if token and token.start == offset else None
+
+    def _source(self, path: str) -> Source:
+        file = self._files[path]
+        if file.digest not in self.read:
+            self.read[file.digest] = Source(file.text or Path(path).read_bytes())
+        return self.read[file.digest]
 
 
 def _errors(messages: str, sources: _Sources) -> Iterator[list[Remark]]:
@@ -57,12 +85,12 @@ def _errors(messages: str, sources: _Sources) -> Iterator[list[Remark]]:
     for path, line, column, kind, message in _DIAGNOSTIC.findall(_COLOUR.sub("", messages)):
         place = sources.place(path, int(line), int(column))
         if kind != "note":
-            groups.append((kind, []))
+            groups.append(("error" if message.startswith(OVERLOADED) else kind, []))
         if not message.startswith("expanded from"):
             is_context = message.startswith(_CONTEXT)
             if groups and not is_context:
                 groups[-1][1].append(Remark(message, place))
-        elif groups and place and not is_context:
+        elif groups and place and not is_context and not is_macro_parameter(*place):
             # Code that comes out of a macro has to be changed in the macro.
             groups[-1][1].append(groups[-1][1].pop()._replace(place=place))
     return (remarks for kind, remarks in groups if kind == "error")

@@ -1,4 +1,4 @@
-"""Keeping code away from faults in LLVM."""
+"""Keeping code away from faults in clang and LLVM."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from hipbuild.ir.text import NAME
 
 _WIDE_PHI = re.compile(r"^  %\S+ = phi (.*\], \[.*\], \[.*)", re.MULTILINE)
 _INCOMING = re.compile(rf"(?<=\[ )%{NAME}(?=, %)")
+_EXPORTED = re.compile(r"^@(([\w$]+)\.(?:static|intern)\.[0-9a-f]+) = ", re.MULTILINE)
 # Instructions that become no machine code.
 _FREE = re.compile(
     rf"^  (%{NAME}) = (?:trunc|zext|\w+cast|ptrtoint|inttoptr|getelementptr|fneg|freeze"
@@ -61,3 +62,17 @@ def _pinned(body: str) -> str:
         return f"{match[0]}\n  {name} = freeze {kind} {match[1]}" if name else match[0]
 
     return _FREE.sub(definition, _WIDE_PHI.sub(phi, body))
+
+
+def join_exported_variables(text: str) -> str:
+    """Give a file's own variable one name in relocatable code.
+
+    clang renames it on finding that the host uses it, and leaves the old name in earlier kernels.
+    """
+    names = {match[2]: match[1] for match in _EXPORTED.finditer(text)}
+    if not names:
+        return text
+    text = re.sub(rf"^@({NAME}) = .*\n", lambda m: "" if m[1] in names else m[0], text, flags=re.M)
+    return re.sub(
+        rf'"[^"\n]*"|@({NAME})', lambda m: f"@{names[m[1]]}" if m[1] in names else m[0], text
+    )

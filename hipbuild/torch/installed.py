@@ -106,11 +106,16 @@ def _nvidia_targets(flags: Sequence[str]) -> list[str]:
 
 
 def _raised(flags: Iterable[str]) -> list[str]:
-    """Raise a standard that is too old for torch's headers, or add one."""
+    """Add torch's standard if none is given, and raise one that is too old for its headers.
+
+    For ROCm that is left to the compiler's driver, which knows the files that include them.
+    """
     raised, has_standard = [], False
     for flag in flags:
         if match := _STANDARD.fullmatch(flag):
-            flag, has_standard = match[1] + torch_headers.standard(INCLUDE, match[2]), True
+            has_standard = True
+            if not torch.version.hip:
+                flag = match[1] + torch_headers.standard(INCLUDE, match[2])
         raised.append(flag)
     return raised if has_standard else [*raised, f"-std={torch_headers.standard(INCLUDE, '')}"]
 

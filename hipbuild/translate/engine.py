@@ -53,7 +53,7 @@ class Translator:
             Edit(start, start + len(name), self._headers.get(name, name))
             for name, _, _, start in found
         ]
-        edits += launches.close_up(source)
+        edits += launches.rewrite(source)
         findings = [finding for search in self._searches for finding in search(source)]
         features = set()
         for token in source.find(self._names):

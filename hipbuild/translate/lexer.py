@@ -8,8 +8,9 @@ asks for them: most of a file is never looked at by Python code.
 from __future__ import annotations
 
 import bisect
+import itertools
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple, cast
 
@@ -123,6 +124,12 @@ class Source:
     def previous_text(self, token: Token) -> bytes:
         """Return the text of the token that precedes; empty at the start of the file."""
         return next((other.text for other in self.before(token.start)), b"")
+
+    @staticmethod
+    def spelling(tokens: Sequence[Token]) -> bytes:
+        """Return tokens as one line, with a space wherever they did not touch."""
+        gaps = (b" " * (one.end < other.start) for one, other in itertools.pairwise(tokens))
+        return b"".join(token.text + next(gaps, b"") for token in tokens)
 
     @cached_property
     def directives(self) -> list[Directive]:

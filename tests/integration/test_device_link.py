@@ -14,14 +14,22 @@ SOURCES = {
     "two/part.cu": "__device__ int twice(int x) { return 2 * x; }",
     "kernel.cu": """
         __device__ int weigh(int);
-        __global__ void run(int* x) { *x = weigh(*x); }
+        static __constant__ int scale[2];
+        namespace { __device__ int seen; }
+        static __managed__ int offset = 5;
+        static __device__ int unchanged(int);
+        __global__ void run(int* x) { seen = weigh(unchanged(*x)) * scale[1] + offset; }
+        static int unchanged(int x) { return x; }
         extern "C" int compute(int value) {
           int* x;
           cudaMalloc(&x, sizeof value);
           cudaMemcpy(x, &value, sizeof value, cudaMemcpyHostToDevice);
+          const int factors[] = {0, 3};
+          cudaMemcpyToSymbol(scale, factors, sizeof factors);
+          offset += 2;
           run<<<1, 1>>>(x);
-          cudaMemcpy(&value, x, sizeof value, cudaMemcpyDeviceToHost);
-          return value;
+          cudaMemcpyFromSymbol(&value, seen, sizeof value);
+          return (value - 7) / 3;
         }
     """,
     "main.c": '#include <stdio.h>\nint compute(int);\nint main() { printf("%d", compute(20)); }',

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import ARCHS, build, compile_error, simulate
+from support import ARCHS, build, compile_error, nvcc, simulate, write
 
 PROGRAMS = Path(__file__).with_name("dialect")
 
@@ -20,6 +20,8 @@ PROGRAMS = Path(__file__).with_name("dialect")
         "maths.cu",
         "narrow_std.cu",
         pytest.param("overloads.cu", marks=pytest.mark.core),
+        "small_floats.cu",
+        "syntax.cu",
         pytest.param("vectors.cu", marks=pytest.mark.core),
     ],
 )
@@ -52,3 +54,35 @@ __global__ void __cluster_dims__(2, 1, 1) j() {}
     assert "does not match any declaration" in errors["3"]
     assert "constant memory is global memory" in errors["4"]
     assert "no thread block clusters" in errors["7"]
+
+
+def test_repairs_leave_mistakes_as_errors(tmp_path):
+    source = """\
+constexpr int warpSize = 16;
+struct Never;
+__device__ int f(Never* p) { return p->x; }
+template <class T> __device__ int g(Never* p) { return p->x; }
+int on_host();
+__host__ __device__ int h() { return on_host(); }
+__global__ void k(int* out) { *out = g<int>(nullptr) + h(); }
+"""
+    errors = dict(re.findall(r"main.cu:(\d):\d+: error: (.*)", compile_error(source, tmp_path)))
+    assert "is not the width of a warp" in errors["1"]
+    assert "incomplete type" in errors["3"]
+    assert "incomplete type" in errors["4"]
+    assert "__host__ function 'on_host'" in errors["6"]
+
+
+def test_the_standard_is_raised_only_for_files_that_include_torch(tmp_path):
+    files = {
+        "torch/include/ATen/ATen.h": "",
+        "torch/include/c10/hip/impl/hip_cmake_macros.h": "",
+        "torch/utils/hipify/cuda_to_hip_mappings.py": "",
+        "torch/share/cmake/Torch/TorchConfig.cmake": "CXX_STANDARD 20",
+        "own.h": "#include <ATen/ATen.h>",
+        "with.cpp": '#include "own.h"\nstatic_assert(__cplusplus == 202002, "");',
+        "without.cpp": 'static_assert(__cplusplus == 201402, "");',
+    }
+    write(tmp_path, files)
+    nvcc("-c", "-std=c++14", "-Itorch/include", "with.cpp", "without.cpp", cwd=tmp_path)
+    assert (tmp_path / "with.o").exists()

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from hipbuild.compiler.repairs import texts
+from hipbuild.compiler.repairs import texts, without_clues
 from hipbuild.shadow.store import Translated
 
 SHARED = "error: initialization is not supported for __shared__ variables"
@@ -57,3 +57,53 @@ def test_a_label_in_a_nested_block_stays_an_error(tmp_path):
 def test_two_definitions_of_the_projects_own_stay_an_error(tmp_path):
     remarks = (b"f(int b", "error: redefinition of 'f'"), (b"f(int a", "note: previous definition")
     assert repaired(tmp_path, b"void f(int a) {}\nvoid f(int b) {}", *remarks) is None
+
+
+def test_an_argument_is_repaired_where_it_is_written(tmp_path):
+    text = b"#define M(x, ...) (x, __VA_ARGS__)\nM(T::a(1), T::b(2))\n"
+    error = "error: missing 'typename' prior to dependent type name"
+    note = "note: expanded from macro 'M'"
+    remarks = (b"T::a", error), (b"x, __", note), (b"T::b", error), (b"__VA", note)
+    assert repaired(tmp_path, text, *remarks) == text.replace(b"T::", b"typename T::")
+
+
+@pytest.mark.parametrize(
+    ("before", "operand"),
+    [
+        (b"return ", b"p"),
+        (b"x = -", b"a.b(c, d)[e]->f"),
+        (b"return (int)", b"(p)"),
+        (b"if (a) ", b"n::get<int, A<B>>(1)"),
+        (b"x = a > ", b"(p)"),
+        (b"x = y * ", b"static_cast<M*>(p)"),
+    ],
+)
+def test_the_operand_of_an_incomplete_type_is_deferred(before, operand, tmp_path):
+    text = b"template <int> int f() { %s%%s->last; }" % before
+    remark = b"->last", "error: member access into incomplete type 'M'"
+    result = repaired(tmp_path, text % operand, remark)
+    assert result == text % (b" HIPBUILD_LATER(%s)" % operand)
+    assert repaired(tmp_path, result, remark) is None
+
+
+def test_only_lambdas_with_qualifiers_are_marked(tmp_path):
+    others = b"ask; delete[] p; [[nodiscard]] int f(); a[0] XOR(b); g([=] mutable {}, [] D {}());\n"
+    text = others + b"#define L [=] H D\nf([a = b[0]] D (int) -> int {});"
+    result = repaired(tmp_path, text, (b"ask", "error: no 'hipbuild_lambdas_are_unmarked'"))
+    assert result == others + (
+        b"#define L HIPBUILD_LAMBDA(0, H D) [=] H D\n"
+        b"f(HIPBUILD_LAMBDA(1, D) [a = b[0]] D (int) -> int {});"
+    )
+
+
+def test_the_warning_that_only_guides_repairs_is_not_shown():
+    clue = (
+        "In file included from a.cu:1:\n"
+        "a.h:2:5: warning: target-attribute based function overloads are not supported\n"
+        '    2 | int f() { puts("error: "); }\n'
+        "a.h:1:16: note: previous declaration is here\n"
+    )
+    others = "In file included from a.cu:2:\nb.h:1:1: warning: unused\n    1 | x\n"
+    assert (
+        without_clues(others + clue + others + "lld: error: x\n") == f"{others * 2}lld: error: x\n"
+    )

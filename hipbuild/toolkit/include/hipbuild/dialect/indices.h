@@ -1,5 +1,25 @@
-// threadIdx and its kin, which in CUDA convert to uint3 as well as to dim3.
+// threadIdx and its kin, which in CUDA are variables of the types uint3 and dim3.
 #pragma once
+
+#ifdef HIPBUILD_NVCC
+
+// Nothing defines them: ir/indices.py makes a copy with the reader wherever one is used. A reader
+// must bring no source locations along, so it calls the device library itself.
+#define HIPBUILD_INDEX(Type, name, query)                                                  \
+  extern const __device__ __attribute__((weak)) Type name;                                 \
+  extern "C" __device__ __attribute__((always_inline, nodebug)) void hipbuild_read_##name( \
+      unsigned* to) {                                                                      \
+    to[0] = query(0), to[1] = query(1), to[2] = query(2);                                  \
+  }
+
+HIPBUILD_INDEX(uint3, threadIdx, __ockl_get_local_id)
+HIPBUILD_INDEX(uint3, blockIdx, __ockl_get_group_id)
+HIPBUILD_INDEX(dim3, blockDim, __ockl_get_local_size)
+HIPBUILD_INDEX(dim3, gridDim, __ockl_get_num_groups)
+
+#undef HIPBUILD_INDEX
+
+#else  // A HIP file that reads the toolkit's headers has no step on its IR.
 
 namespace hipbuild {
 
@@ -18,3 +38,5 @@ static constexpr __device__ hipbuild::IndexLike<decltype(__hip_threadIdx)> threa
 static constexpr __device__ hipbuild::IndexLike<decltype(__hip_blockIdx)> blockIdx{};
 static constexpr __device__ hipbuild::IndexLike<decltype(__hip_blockDim)> blockDim{};
 static constexpr __device__ hipbuild::IndexLike<decltype(__hip_gridDim)> gridDim{};
+
+#endif

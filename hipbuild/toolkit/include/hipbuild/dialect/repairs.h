@@ -1,17 +1,28 @@
 // What hipbuild writes into code that nvcc accepts and clang has refused.
 #pragma once
 
+#include <hipbuild/dialect/lambdas.h>
 #include <hipbuild/dialect/traits.h>
 
 #define HIPBUILD_ALSO_HOST __attribute__((host))
 #define HIPBUILD_ALSO_DEVICE __attribute__((device))
 
-// The device gets an inline function only if it calls it.
+// Each side gets an inline function only if it calls it.
 #ifdef __HIP_DEVICE_COMPILE__
-#define HIPBUILD_IF_CALLED inline
+#define HIPBUILD_IF_DEVICE_CALLS inline
+#define HIPBUILD_IF_HOST_CALLS
 #else
-#define HIPBUILD_IF_CALLED
+#define HIPBUILD_IF_DEVICE_CALLS
+#define HIPBUILD_IF_HOST_CALLS inline
 #endif
+
+// The type of __func__ depends on a template's arguments, so this is not checked until it has them.
+#define HIPBUILD_LATER(...) (__func__, __VA_ARGS__)
+
+#define HIPBUILD_CHECK_OWN_WARP_SIZE                                                             \
+  static_assert(hipbuild_own_warpSize == hipbuild_warpSize,                                      \
+                "this definition of warpSize is not the width of a warp: give it another name, " \
+                "or set HIPBUILD_WARP");
 
 namespace hipbuild {
 

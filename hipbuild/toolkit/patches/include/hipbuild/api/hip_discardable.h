@@ -14,5 +14,9 @@
 #ifdef __HIP__
 #include <hipbuild/warp/setup.h>
 #endif
+// clang-format off
+#include <hipbuild/dialect/dim3.inc>
 #include <hip/hip_runtime_api.h>
+#include <hipbuild/dialect/dim3.inc>
+// clang-format on
 #pragma pop_macro("nodiscard")

@@ -41,6 +41,10 @@
   warpSize;      \
   static inline constexpr int hipbuild_warpSize = 32
 #endif
+// clang-format off
+#include <hipbuild/dialect/dim3.inc>
 #include <hip/hip_runtime_api.h>
+#include <hipbuild/dialect/dim3.inc>
+// clang-format on
 #undef warpSize
 #endif
