@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import signal
 import sys
 import tempfile
@@ -41,7 +42,7 @@ def _main(trial: Trial, command: list[str]) -> int:
         return 0
     for source in sources:
         alone = [word for word in command if word == source or word not in sources]
-        trial.note(source, "host", trial.examine(partial(_run, [*alone, "-fsyntax-only"])))
+        trial.note(source, "host", trial.examine(partial(_run, [*alone, *_front_end(command[0])])))
     if "-c" in command:
         for source in sources:
             trial.stand_in_for(output or f"{Path(source).stem}.o")
@@ -52,6 +53,12 @@ def _main(trial: Trial, command: list[str]) -> int:
             trial.stand_in_for(path)
         link = [part for word in command for part in _linked(word, objects)]
         return trial.link(partial(_run, link), [*inputs, *objects.values()], output or "a.out")
+
+
+def _front_end(compiler: str) -> list[str]:
+    # Three in four of gcc's calls on paths are to shorten them, and the mirror hears of each.
+    is_gcc = re.search(r"gcc|(?<!clan)g\+\+", os.path.basename(os.path.realpath(compiler)))
+    return ["-fsyntax-only", *(["-fno-canonical-system-headers"] if is_gcc else ())]
 
 
 def _linked(word: str, objects: dict[str, str]) -> list[str]:
