@@ -44,9 +44,11 @@ HIPBUILD_PTX Sum add_products(Word a, Word b, Sum sum) {
 }
 
 // Adds the product of `Sums / 2` tiles of A, one above another, and `Depth` tiles of B.
+// Kernels unroll hundreds of these, and copies of it would take most of their time to compile.
 template <class A, class B, Modifier... M, class Word, class Sum, int Words, int Depth, int Sums>
-HIPBUILD_PTX Pack<Sum, Sums> multiply_tiles(Pack<Word, Words> a, Pack<Word, Depth> b,
-                                            Pack<Sum, Sums> c) {
+__device__ __attribute__((noinline)) Pack<Sum, Sums> multiply_tiles(Pack<Word, Words> a,
+                                                                    Pack<Word, Depth> b,
+                                                                    Pack<Sum, Sums> c) {
   constexpr int height = Sums / 2;
   static_assert(Words == height * Depth, "the fragments do not match");
   // Integer products are summed apart, since only the total saturates.
