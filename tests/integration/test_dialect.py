@@ -30,6 +30,13 @@ def test_program(names, arch, tmp_path):
     assert simulate(arch, build(first, tmp_path, *others, archs=[arch])) == "done 0\n"
 
 
+def test_names_of_cuda_13(tmp_path):
+    program = build(
+        PROGRAMS / "recent.cu", tmp_path, archs=ARCHS[:1], env={"HIPBUILD_CUDA_VERSION": "13.0"}
+    )
+    assert simulate(ARCHS[0], program) == "done 0\n"
+
+
 @pytest.mark.core
 def test_clocks_do_not_wrap_on_rdna(tmp_path):
     program = build(PROGRAMS / "clocks.cu", tmp_path, archs=ARCHS[1:])

@@ -11,7 +11,8 @@ template <int Exponent, int Digits>
 BOTH double value_of(int code) {
   const int stored = code >> Digits, fraction = code % (1 << Digits);
   const int bias = (1 << (Exponent - 1)) - 1;
-  return ldexp(double(fraction + (stored ? 1 << Digits : 0)), (stored ? stored : 1) - bias - Digits);
+  return ldexp(double(fraction + (stored ? 1 << Digits : 0)),
+               (stored ? stored : 1) - bias - Digits);
 }
 
 template <class T, class T2, class T4, int Exponent, int Digits, class Truncate>
@@ -24,7 +25,8 @@ BOTH void check_finite(Truncate truncated) {
     T one;
     one.__x = code | sign;
     CHECK(double(one) == -x && float(__half(one)) == -x && int(one) == -int(x));
-    CHECK(T(x).__x == code && T(__half(-x)).__x == (code | sign) && T(__nv_bfloat16(x)).__x == code);
+    CHECK(T(x).__x == code && T(__half(-x)).__x == (code | sign) &&
+          T(__nv_bfloat16(x)).__x == code);
     CHECK(T(middle).__x == (code % 2 ? next : code) && T(float(middle * 0.999)).__x == code);
     CHECK(T(middle * (1 + 1e-12)).__x == next && truncated(float(middle * 1.01)) == code);
     CHECK(T2(float2{float(x), -0.0f}).__x == (code | sign << stride));

@@ -10,5 +10,7 @@
 #include <hipbuild/intrinsics/fast_math.h>
 #include <hipbuild/intrinsics/integer.h>
 #include <hipbuild/intrinsics/memory.h>
+#include <hipbuild/intrinsics/ordered_atomics.h>
 #include <hipbuild/intrinsics/rounding.h>
+#include <hipbuild/intrinsics/shorthands.h>
 #include <hipbuild/intrinsics/simd.h>

@@ -52,6 +52,29 @@ HIPBUILD_VECTOR_TYPES(ulonglong, unsigned long long, unsigned long long)
 HIPBUILD_VECTOR_TYPES(float, float, float)
 HIPBUILD_VECTOR_TYPES(double, double, double)
 
+// Projects define these for the releases that lack them.
+#if HIPBUILD_CUDA_VERSION >= 13000
+#define HIPBUILD_ALIGNED_VECTOR(name, T, bytes)                \
+  typedef struct __align__(bytes) name {                       \
+    T x, y, z, w;                                              \
+  } name;                                                      \
+  HIPBUILD_VECTOR_MAKER name make_##name(T x, T y, T z, T w) { \
+    name v = {x, y, z, w};                                     \
+    return v;                                                  \
+  }
+#define HIPBUILD_ALIGNED_VECTORS(name, T) \
+  HIPBUILD_ALIGNED_VECTOR(name##4_16a, T, 16) HIPBUILD_ALIGNED_VECTOR(name##4_32a, T, 32)
+
+HIPBUILD_ALIGNED_VECTORS(long, long)
+HIPBUILD_ALIGNED_VECTORS(ulong, unsigned long)
+HIPBUILD_ALIGNED_VECTORS(longlong, long long)
+HIPBUILD_ALIGNED_VECTORS(ulonglong, unsigned long long)
+HIPBUILD_ALIGNED_VECTORS(double, double)
+
+#undef HIPBUILD_ALIGNED_VECTORS
+#undef HIPBUILD_ALIGNED_VECTOR
+#endif
+
 #undef HIPBUILD_VECTOR_TYPES
 #undef HIPBUILD_VECTOR_TYPE
 #undef HIPBUILD_VECTOR_MAKER

@@ -14,5 +14,13 @@ HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE void __nanosleep(unsigned nanoseconds) 
   for (unsigned slept = 0; slept < limited; slept += 64) __builtin_amdgcn_s_sleep(1);
 }
 
-// It feeds only NVIDIA's profiler.
+// These feed only NVIDIA's profiler.
 HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE void __prof_trigger(int) {}
+HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE void __pm0() {}
+HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE void __pm1() {}
+HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE void __pm2() {}
+HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE void __pm3() {}
+
+// The kernels of a stream never overlap here, so the one before has always ended.
+HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE void cudaGridDependencySynchronize() {}
+HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE void cudaTriggerProgrammaticLaunchCompletion() {}
