@@ -27,6 +27,7 @@ _UNKNOWN_NAME = re.compile(
 )
 _OF_THE_LINKER = re.compile(r"^.*\bld(?:\.\w+)?: ?(?:error: )?(?!warning)(.*)", re.MULTILINE)
 _PTX = "the PTX "
+_PERHAPS = "This may only follow from a header that is missing."
 _NO_CUDA = "It may need a switch, such as FORCE_CUDA=1 or CMAKE_ARGS=-DUSE_CUDA=ON. -v shows it."
 
 
@@ -112,7 +113,11 @@ class Blockers:
                 ]
                 places = (self._place(note, text) for text in mentions)
                 place = next((p for p in places if p and self._is_own(p.path)), source)
-                yield self._of_error(place, error, self._place(note, error["place"]))
+                result = self._of_error(place, error, self._place(note, error["place"]))
+                if attempt and result.finding.code == "compile-error":
+                    remedy = f"{result.finding.remedy}\n{_PERHAPS}".strip()
+                    result = result._replace(finding=result.finding._replace(remedy=remedy))
+                yield result
 
     def _of_error(self, place: _Place, error: re.Match[str], origin: _Place | None) -> Result:
         cause, remedy = error["cause"], _remedy(error)

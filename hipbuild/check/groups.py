@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
 
 from hipbuild.check.project import Result
 
-_SHOWN_PLACES = 3
-_SHOWN_NAMES = 40
-# For some codes, the part of the cause that may differ within a group.
-_VARYING = {
-    "api-unsupported": re.compile(r"^\w+(?=, of )"),
-    "ptx-unsupported": re.compile(r"(?<=instruction )(?P<kept>cp\.\w+|\w+)\S*"),
-    "texture-unsupported": re.compile(r"^\w+"),
+_SHOWN = 3
+_WIDTH = 98
+# For some codes, causes whose `name` may differ within a group. The other groups must agree.
+_ALIKE = {
+    "api-unsupported": [r"(?P<name>\w+)(, of .*)"],
+    "texture-unsupported": [r"(?P<name>\w+)( .*)"],
+    "ptx-unsupported": [r"the PTX instruction (?P<name>(cp\.\w+|\w+)\S*)( .*)"],
+    "compile-error": [
+        r"(?:use of undeclared identifier|unknown type name) '(?P<name>\w+)'.*",
+        r"'(?P<name>\w+)' (?:was not declared|has not been declared|does not name a type).*",
+        r"'(?P<name>\w+)' is not a member of ('.*?').*",
+        r"no member named '(?P<name>\w+)' in ('.*?').*",
+        r"'[^'(]*?(?P<name>\w+)(?:\(.*)?' is unavailable(: .*)",
+    ],
 }
 
 
@@ -21,11 +29,10 @@ def grouped(results: Iterable[Result]) -> list[list[Result]]:
     """Return the groups in the order of their first findings."""
     groups: dict[object, list[Result]] = {}
     for result in results:
-        code, cause = result.finding.code, result.finding.cause
-        if varying := _varying(result):
-            kept = varying.groupdict().get("kept", "")
-            cause = cause[: varying.start()] + kept + cause[varying.end() :]
-        groups.setdefault((result.severity, code, cause), []).append(result)
+        kind: object = result.finding.cause
+        if match := _alike(result):
+            kind = match.re, match.groups()[1:]
+        groups.setdefault((result.severity, result.finding.code, kind), []).append(result)
     return list(groups.values())
 
 
@@ -35,17 +42,20 @@ def about_the_rest(group: list[Result]) -> Iterator[str]:
         places = [f"{path}:{finding.line}" for path, _, finding in rest]
         count = len({result.path for result in rest})
         where = f", in {count} files" if count > 1 else ""
-        yield f"{len(rest)} more{where}: {_some(places, _SHOWN_PLACES)}"
-    names = list(dict.fromkeys(match[0] for match in map(_varying, group) if match))
+        yield f"{len(rest)} more{where}: {_some(places)}"
+    names = list(dict.fromkeys(match["name"] for match in map(_alike, group) if match))
     if names[1:]:
+        # Each name is a blocker of its own, but the forms of an instruction stand or fall together.
         is_ptx = group[0].finding.code == "ptx-unsupported"
-        yield f"They name {_some(names, _SHOWN_PLACES if is_ptx else _SHOWN_NAMES)}"
+        text = f"They name {_some(names) if is_ptx else ', '.join(names)}"
+        yield from textwrap.wrap(text, _WIDTH, subsequent_indent="  ", break_long_words=False)
 
 
-def _varying(result: Result) -> re.Match[str] | None:
-    pattern = _VARYING.get(result.finding.code)
-    return pattern.search(result.finding.cause) if pattern else None
+def _alike(result: Result) -> re.Match[str] | None:
+    patterns = _ALIKE.get(result.finding.code, ())
+    return next(filter(None, (re.fullmatch(p, result.finding.cause) for p in patterns)), None)
 
 
-def _some(words: list[str], most: int) -> str:
-    return ", ".join(words[:most]) + (f" and {len(words) - most} others" if words[most:] else "")
+def _some(words: list[str]) -> str:
+    others = len(words) - _SHOWN
+    return ", ".join(words[:_SHOWN]) + (f" and {others} more" if others > 0 else "")

@@ -42,6 +42,12 @@ add_library(kernels SHARED first.cu lib/second.cu)
 add_executable(app host.cpp)
 target_link_libraries(app kernels no_such_library)
 """
+MAKEFILE = """
+app:
+\ttouch written.h
+\tnvcc -shared first.cu lib/second.cu -o libkernels.so
+\tg++ host.cpp libkernels.so -lno_such_library -o app
+"""
 
 
 def check(folder, *arguments, env=None):
@@ -57,13 +63,18 @@ def check(folder, *arguments, env=None):
     return report, places
 
 
-def test_every_blocker_of_a_cmake_project(tmp_path):
-    project = write(tmp_path / "my p", SOURCES | {"CMakeLists.txt": CMAKE})
+@pytest.mark.parametrize(
+    "script",
+    [{"Makefile": MAKEFILE}, pytest.param({"CMakeLists.txt": CMAKE}, marks=pytest.mark.slow)],
+    ids=["make", "cmake"],
+)
+def test_every_blocker_is_listed(tmp_path, script):
+    project = write(tmp_path / "my p", SOURCES | script)
     caches = {"HIPBUILD_CACHE_DIR": tmp_path / "cache", "CCACHE_DIR": tmp_path / "ccache"}
     launcher = {"CMAKE_CUDA_COMPILER_LAUNCHER": shutil.which("ccache")}
     report, places = check(project, env=caches | launcher)
-    assert places == [
-        "build/app:1 link-error",
+    assert places[0].endswith("/app:1 link-error")
+    assert places[1:] == [
         "my p/common.h:1 compile-error",
         "my p/common.h:1 compile-error",
         "my p/first.cu:1 header-unsupported",
@@ -75,7 +86,6 @@ def test_every_blocker_of_a_cmake_project(tmp_path):
     assert [report["compiled"][name] for name in ("files", "cuda_files", "failed")] == [3, 2, 3]
 
 
-@pytest.mark.core
 def test_a_build_that_tests_its_compiler_and_runs_its_own_generator(tmp_path):
     makefile = """
 HAS := $(shell echo 'int main() { return none; }' | gcc -x c - -o /dev/null 2>&1 && echo yes)
@@ -99,17 +109,22 @@ generate: generate.c
     assert report["findings"][0]["cause"] == "the nvcc option -ptx has no AMD equivalent"
 
 
-@pytest.mark.core
-def test_a_command_can_leave_nothing_behind(tmp_path):
-    project = write(tmp_path / "p", {"a.c": "int a;", "k.cu": ""})
-    assert check(project, "--", "gcc", "-c", "a.c")[1] == ["p:1 no-cuda-compiled"]
-    for script in (f"gcc -c a.c -o '{tmp_path}/a.o'", f"gcc -c a.c; cp a.o '{tmp_path}'"):
-        report, places = check(project, "--", "sh", "-c", script)
-        assert places == ["p:1 build-stopped"]
-        assert f"{tmp_path}/a.o" in report["findings"][0]["remedy"]
+def test_an_object_cannot_be_left_behind(tmp_path):
+    project = write(tmp_path / "p", {"a.c": "int a;"})
+    script = f"gcc -c a.c -o '{tmp_path}/a.o' || {{ gcc -c a.c && cp a.o '{tmp_path}/b.o'; }}"
+    report, places = check(project, "--", "sh", "-c", script)
+    assert places == ["p:1 build-stopped"]
+    assert f"writes {tmp_path}/a.o, which is outside" in report["findings"][0]["remedy"]
+    assert f"kept from changing {tmp_path}/b.o" in report["findings"][0]["remedy"]
     words = "check", "--compile", project, "--", "cmake", "-B", tmp_path / "build"
     result = hipbuild(*words, check=False)
     assert (result.returncode, "name it by a relative path" in result.stderr) == (2, True)
+
+
+@pytest.mark.slow
+def test_a_build_that_leaves_its_cuda_out(tmp_path):
+    project = write(tmp_path / "p", {"a.c": "int a;", "k.cu": ""})
+    assert check(project, "--", "gcc", "-c", "a.c")[1] == ["p:1 no-cuda-compiled"]
 
 
 @pytest.mark.slow

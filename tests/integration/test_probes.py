@@ -5,8 +5,6 @@ import re
 import pytest
 from support import ARCH, hipbuild, nvcc, run, simulate, write
 
-pytestmark = pytest.mark.core
-
 
 @pytest.mark.parametrize(
     ("arguments", "same"),

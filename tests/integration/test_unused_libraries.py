@@ -5,7 +5,6 @@ from support import ROCM, hipbuild, nvcc, run, write
 
 from hipbuild import cmake_dir, components
 
-pytestmark = pytest.mark.core
 EVERY = [f"-l{name}" for name in components.LINKED]
 FILES = {
     "main.c": "int main(void) { return 0; }",
@@ -36,6 +35,7 @@ def shell(script, folder, *arguments, **options):
     return hipbuild("run", "--", "sh", "-ec", script, "sh", *arguments, cwd=folder, **options)
 
 
+@pytest.mark.core
 def test_every_library_can_be_linked(tmp_path):
     script = 'nvcc main.c "$@" -o first; gcc main.c -L"$CUDA_HOME/lib64" "$@" -o second'
     shell(script, write(tmp_path, FILES), *EVERY)
@@ -73,7 +73,14 @@ def test_a_library_of_rocm_that_is_not_installed(tmp_path):
     assert "hipfftCreate is used, but its library cufft needs ROCm's libhipfft" in result.stderr
 
 
-@pytest.mark.parametrize("line", ["", "enable_language(CUDA)", "find_package(HipBuild)"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        pytest.param("", marks=pytest.mark.core),
+        pytest.param("enable_language(CUDA)", marks=pytest.mark.slow),
+        pytest.param("find_package(HipBuild)", marks=pytest.mark.slow),
+    ],
+)
 def test_cmake_links_them_and_does_not_find_them(tmp_path, line):
     main = "#include <cuda_runtime_api.h>\nint main() {}"
     files = {"CMakeLists.txt": PROJECT % line, "part/CMakeLists.txt": PART, "part/main.cpp": main}

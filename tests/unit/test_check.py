@@ -13,7 +13,9 @@ from support import REPOSITORY, TESTS, hipbuild, write
 
 from hipbuild import cli
 from hipbuild.analysis.codes import KINDS
-from hipbuild.check import inputs
+from hipbuild.check import groups, inputs
+from hipbuild.check.project import Result
+from hipbuild.translate.rules import Finding
 
 HAZARD = 'void* driver() { return dlopen("libcuda.so.1", RTLD_NOW); }\n'
 WGMMA = '__device__ void f() { asm("wgmma.fence.sync.aligned;"); }\n'
@@ -160,12 +162,23 @@ def test_repeated_findings_are_grouped(check, tmp_path):
     write(tmp_path, {"a.cu": WGMMA * 4 + other, "b.cu": WGMMA + HAZARD})
     text = check(".")[1]
     assert re.findall(r"^\w\.cu:\d+", text, re.MULTILINE) == ["a.cu:1", "a.cu:6", "b.cu:2"]
-    assert "  5 more, in 2 files: a.cu:2, a.cu:3, a.cu:4 and 2 others\n" in text
+    assert "  5 more, in 2 files: a.cu:2, a.cu:3, a.cu:4 and 2 more\n" in text
     assert "They name wgmma.fence.sync.aligned, wgmma.commit_group.sync.aligned\n" in text
     assert "7 errors, 1 warning, 0 notes, in 3 groups" in text
     assert len(re.findall(r"^\w\.cu:", check(".", "--all")[1], re.MULTILINE)) == 8
     findings = json.loads(check(".", "--format=json")[1])["findings"]
     assert [finding["group"] for finding in findings] == [0, 0, 0, 0, 0, 1, 0, 2]
+
+
+def test_a_group_of_compiler_errors_lists_every_name():
+    causes = [
+        *(f"'name{n}' was not declared in this scope; did you mean 'x{n}'?" for n in range(50)),
+        *(f"no member named '{name}' in '{owner}'" for name, owner in ("aS", "bS", "aT")),
+        "expected ';'",
+    ]
+    found = groups.grouped(Result("a", "error", Finding("compile-error", 1, 1, c)) for c in causes)
+    assert list(map(len, found)) == [50, 2, 1, 1]
+    assert len(re.findall(r"name\d+", " ".join(groups.about_the_rest(found[0])))) == 50
 
 
 def test_an_error_under_an_unknown_condition_is_a_warning(found):
