@@ -65,7 +65,7 @@ __global__ void __cluster_dims__(2, 1, 1) j() {}
 
 def test_repairs_leave_mistakes_as_errors(tmp_path):
     source = """\
-constexpr int warpSize = 16;
+constexpr int warpSize = 32, warpSize = 32;
 struct Never;
 __device__ int f(Never* p) { return p->x; }
 template <class T> __device__ int g(Never* p) { return p->x; }
@@ -74,7 +74,7 @@ __host__ __device__ int h() { return on_host(); }
 __global__ void k(int* out) { *out = g<int>(nullptr) + h(); }
 """
     errors = dict(re.findall(r"main.cu:(\d):\d+: error: (.*)", compile_error(source, tmp_path)))
-    assert "is not the width of a warp" in errors["1"]
+    assert "redefinition" in errors["1"]
     assert "incomplete type" in errors["3"]
     assert "incomplete type" in errors["4"]
     assert "__host__ function 'on_host'" in errors["6"]

@@ -87,7 +87,7 @@ def test_the_operand_of_an_incomplete_type_is_deferred(before, operand, tmp_path
 
 
 def test_only_lambdas_with_qualifiers_are_marked(tmp_path):
-    others = b"ask; delete[] p; [[nodiscard]] int f(); a[0] XOR(b); g([=] mutable {}, [] D {}());\n"
+    others = b"ask; delete[] p; int f([[unused]] int); a[0] XOR(b); g([=] mutable {}, [] D {}());\n"
     text = others + b"#define L [=] H D\nf([a = b[0]] D (int) -> int {});"
     result = repaired(tmp_path, text, (b"ask", "error: no 'hipbuild_lambdas_are_unmarked'"))
     assert result == others + (

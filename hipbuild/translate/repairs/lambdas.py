@@ -46,6 +46,8 @@ def _mark(source: Source, closing: Token) -> Iterator[Change]:
         starts_macro or (previous and previous[0].text in _BEFORE_LAMBDA)
     ):
         return
+    if source.next_text(opening) == b"[":  # An attribute
+        return
     later = source.after(closing.end, line.end if line else None)
     qualifiers: list[Token] = []
     rest: list[bytes] = []

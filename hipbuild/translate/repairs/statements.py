@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from hipbuild.translate import pragmas
 from hipbuild.translate.declarations import statement
-from hipbuild.translate.repairs.model import Change, Fault, Table, insert
+from hipbuild.translate.repairs.model import Change, Fault, Table
 from hipbuild.translate.rules import Edit
 
 _CLAMPED = b"HIPBUILD_CLAMPED"
@@ -37,13 +37,11 @@ def _drop_device(fault: Fault) -> Iterator[Change]:
                 yield source, Edit(other.start, other.end, b"")
 
 
-def _share_warp_size(fault: Fault) -> Iterator[Change]:
-    """CUDA only declares `warpSize`, so a project may define it. Ours has its value already."""
-    source, name = fault.place
-    end = next((token for token in source.after(name.end) if token.text == b";"), None)
-    if end and not fault.noted():
-        yield source, Edit(name.start, name.end, b"hipbuild_own_warpSize")
-        yield insert(source, end.end, b" HIPBUILD_CHECK_OWN_WARP_SIZE")
+def _use_own_warp_size(fault: Fault) -> Iterator[Change]:
+    """CUDA only declares `warpSize`, so a project may define it, and then gets its own value."""
+    for source in fault.sources() if not fault.noted("previous") else ():
+        for name in source.find({b"hipbuild_warpSize"}):
+            yield source, Edit(name.start, name.end, b"hipbuild_own_warpSize")
 
 
 def _drop_unroll(fault: Fault) -> Iterator[Change]:
@@ -64,7 +62,8 @@ def _unroll_by_macro(fault: Fault) -> Iterator[Change]:
         line = source.position(macro.start)[0]
         previous = next(source.before(macro.start), None)
         if previous and source.position(previous.start)[0] < line:
-            has_count = source.position(token.start)[0] == line
+            rest = source.code[macro.end : source.offset(line + 1, 1)]
+            has_count = bool(rest.strip()) and not set(rest) & set(b";{")
             yield source, Edit(macro.start, macro.end, b"#pragma unroll " * has_count)
 
 
@@ -109,7 +108,7 @@ _VECTOR = r"'(u?(char|short|int|long|longlong)|float|double)[1-4]'"
 REPAIRS: Table = (
     (r"^initialization is not supported for __shared__ variables", _skip_constructor),
     (r"are not allowed on non-static local variables", _drop_device),
-    (r"^re(definition|declaration) of 'hipbuild_warpSize'", _share_warp_size),
+    (r"^re(definition|declaration) of 'hipbuild_warpSize'", _use_own_warp_size),
     (r"#pragma unroll|^invalid value .* must be positive", _drop_unroll),
     (r"^expected a for.* '#pragma unroll'", _unroll_by_macro),
     (r"^embedding a #pragma directive within macro arguments", _embed_pragma),

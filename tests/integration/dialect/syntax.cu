@@ -40,7 +40,7 @@ __device__ int sums(int n) {
 }
 // clang-format on
 
-constexpr int warpSize = 32;
+constexpr int warpSize = 16;
 
 template <class T>
 __device__ T copy(const T& value) {
@@ -51,7 +51,7 @@ __device__ unsigned volume(uint3 v) { return v.x * v.y * v.z; }
 __global__ void places(unsigned* count, dim3 grid, dim3 block) {
   static_assert(std::is_same<decltype(threadIdx), const uint3>::value, "");
   static_assert(std::is_same<decltype(copy(gridDim)), dim3>::value, "");
-  __shared__ uint3 all[4 * warpSize];
+  __shared__ uint3 all[3 * warpSize];
   auto mine = threadIdx;
   const auto [x, y, z] = blockIdx;
   const unsigned rank = mine.x + blockDim.x * (mine.y + blockDim.y * mine.z++);
@@ -143,7 +143,7 @@ __global__ void templates(int n) {
   CHECK(wide.read() == 3 + 2 * N && peek<N>(two, two[0]) == 3 * N + 89);
   CHECK(bank::doubled(Money{4}).cents == 9 && chosen(1) == 1);
   CHECK(declared(7) == 3 && declared_template(4) == 4);
-  CHECK(sums<N>(n) == 6 + 4 * 10 + 100);
+  CHECK(sums<N>(n) == 6 + 4 * 10 + 100 && warpSize == 16);
 }
 
 #define BOTH __host__ __device__
@@ -181,6 +181,10 @@ int main(int one, char**) {
   call<<<1, 1>>>(generic);
   CHECK(kind([] __device__(int) -> int { return 0; }) == 101 && kind(ANYWHERE(int){}) == 10);
   CHECK(kind([](int) {}) == 0 && kind(one) == 0 && kind([] __host__() {}) == 0);
+
+  cudaDeviceProp properties;
+  cudaGetDeviceProperties(&properties, 0);
+  CHECK(properties.warpSize == 32);
 
   const int status = cudaDeviceSynchronize();
   const uint3 whole = dim3(2, 3);

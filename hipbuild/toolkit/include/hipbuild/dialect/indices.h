@@ -3,10 +3,17 @@
 
 #ifdef HIPBUILD_NVCC
 
+// A __host__ __device__ function may name them where the host does not get to.
+#ifdef __HIP_DEVICE_COMPILE__
+#define HIPBUILD_UNDEFINED
+#else
+#define HIPBUILD_UNDEFINED __attribute__((weak))
+#endif
+
 // Nothing defines them: ir/indices.py makes a copy with the reader wherever one is used. A reader
 // must bring no source locations along, so it calls the device library itself.
 #define HIPBUILD_INDEX(Type, name, query)                                                  \
-  extern const __device__ __attribute__((weak)) Type name;                                 \
+  extern const __device__ HIPBUILD_UNDEFINED Type name;                                    \
   extern "C" __device__ __attribute__((always_inline, nodebug)) void hipbuild_read_##name( \
       unsigned* to) {                                                                      \
     to[0] = query(0), to[1] = query(1), to[2] = query(2);                                  \
@@ -18,6 +25,7 @@ HIPBUILD_INDEX(dim3, blockDim, __ockl_get_local_size)
 HIPBUILD_INDEX(dim3, gridDim, __ockl_get_num_groups)
 
 #undef HIPBUILD_INDEX
+#undef HIPBUILD_UNDEFINED
 
 #else  // A HIP file that reads the toolkit's headers has no step on its IR.
 

@@ -19,11 +19,6 @@
 // The type of __func__ depends on a template's arguments, so this is not checked until it has them.
 #define HIPBUILD_LATER(...) (__func__, __VA_ARGS__)
 
-#define HIPBUILD_CHECK_OWN_WARP_SIZE                                                             \
-  static_assert(hipbuild_own_warpSize == hipbuild_warpSize,                                      \
-                "this definition of warpSize is not the width of a warp: give it another name, " \
-                "or set HIPBUILD_WARP");
-
 namespace hipbuild {
 
 template <class T>

@@ -30,16 +30,16 @@
 // Every `warpSize` in users' files becomes `hipbuild_warpSize`, so that their own variables and
 // members still hide the built-in one. Device properties need a member of that name too, and get it
 // from their declaration `int warpSize;` with no change of layout. It is right even in properties
-// that a library fetched from HIP.
+// that a library fetched from HIP. A project that defines the built-in one gets a third name.
 #ifdef __HIP__
 #if HIPBUILD_WARP_NATIVE
 // clang-format off
-#define warpSize : 0; union { int warpSize, hipbuild_warpSize; }
+#define warpSize : 0; union { int warpSize, hipbuild_warpSize, hipbuild_own_warpSize; }
 // clang-format on
 #else
 #define warpSize \
   warpSize;      \
-  static inline constexpr int hipbuild_warpSize = 32
+  static inline constexpr int hipbuild_warpSize = 32, hipbuild_own_warpSize = 32
 #endif
 // clang-format off
 #include <hipbuild/dialect/dim3.inc>
