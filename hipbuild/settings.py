@@ -152,8 +152,8 @@ class Settings:
         ),
     )
     cuda_version: str = field(
-        default="12.4",
-        metadata=_about(_version, "The CUDA version that sources and builds see. Default: 12.4."),
+        default="12.9",
+        metadata=_about(_version, "The CUDA version that sources and builds see. Default: 12.9."),
     )
     compute_capability: str = field(
         default="auto",

@@ -17,7 +17,7 @@ from hipbuild.translate.rules import Rule
 
 def for_build(settings: Settings, *extra: Mapping[bytes, Rule]) -> Translator:
     """Translate for a compiler that has the stand-in toolkit's headers."""
-    renames = {**names.build_names(), **macros.RENAMES, **warp.RENAMES}
+    renames = {**names.build_names(settings.cuda_version_macro), **macros.RENAMES, **warp.RENAMES}
     rules = [warp.RULES, *(one.rules for one in components.ALL), ptx.RULES, hazards.RULES]
     searches = [*hazards.SEARCHES, widths.in_file]
     return Translator(

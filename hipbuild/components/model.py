@@ -17,12 +17,14 @@ class Table(NamedTuple):
     """A table of API names: `names.tsv`, or `names_SUFFIX.tsv` in the component's folder."""
 
     suffix: str = ""
-    #: Patterns of ROCm's headers that declare its names. With None, no header is made from it.
-    rocm_headers: tuple[str, ...] | None = None
+    #: Patterns of ROCm's headers that declare its names.
+    rocm_headers: tuple[str, ...] = ()
     #: A pattern of the statuses that can be spelled out, as cudaGetErrorName does.
     statuses: str = ""
     #: A pattern of the names that C files cannot be shown.
     only_in_cxx: str = ""
+    #: Without any, a build has no need to read the table.
+    has_renames: bool = True
 
 
 class OptIn(NamedTuple):
@@ -75,6 +77,8 @@ class Component(NamedTuple):
     # The toolkit's headers, beside those in the component's `include` folder
 
     tables: tuple[Table, ...] = ()
+    #: What a function without a counterpart returns.
+    not_supported: str = ""
     opt_in: OptIn | None = None
     #: Small headers, between spaces, by the one that holds what they declare.
     forwards: Mapping[str, str] = {}

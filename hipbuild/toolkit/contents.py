@@ -131,7 +131,7 @@ def _headers(settings: Settings, rocm: Installation) -> dict[str, bytes]:
     host += "#include <hipbuild/aliases/tags.h>\n"
     host += "".join(f"#define {old} {new}\n" for old, new in settings.rename.items())
     texts = {
-        **generated(rocm.include),
+        **generated(rocm.include, version),
         "hipbuild/config.h": config,
         "hipbuild/host_prelude.h": host,
         "hipbuild/enter.h": _ENTER,

@@ -7,22 +7,19 @@ still take CUDA's numbers wherever those cannot be mistaken for ROCm's.
 
 from __future__ import annotations
 
-import re
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 
-from hipbuild.components.names import Row
+from hipbuild.components.names import ONLY_IN_CUDA, Row
 
 # The header of a library also defines HIPBUILD_PORTED_<table>, if ROCm's was read before it.
 _IS_PORT = "(defined(HIPBUILD_ROCM_ENUMS) ? HIPBUILD_ROCM_ENUMS : (USE_ROCM + 0 || USE_HIP + 0))"
-_DEFAULT = re.compile(r" HIPBUILD_DEFAULT\(\w+\)")
 
 
 class _Member(NamedTuple):
     cuda: str
     hip: str  # Empty if this ROCm lacks it.
     number: int
-    spare: str  # What a port gets for it from a ROCm that lacks it.
 
 
 class Enum(NamedTuple):
@@ -42,7 +39,7 @@ class Enum(NamedTuple):
 
 
 def read(tables: Mapping[str, list[Row]], declared: Container[str]) -> dict[str, Enum]:
-    """Return the enums by each of their names, with the members that this ROCm can serve."""
+    """Return the enums by each of their names, as far as this ROCm has them."""
     enums = {}
     for table, rows in tables.items():
         for row in rows:
@@ -56,10 +53,10 @@ def read(tables: Mapping[str, list[Row]], declared: Container[str]) -> dict[str,
                 enums[row.cuda] = enums[row.detail]
                 enums[row.cuda].names.append(row)
             elif row.treatment == "member":
-                name, number, spare = [*row.detail.split(maxsplit=2), ""][:3]
+                name, number = row.detail.split()
                 known = row.hip if row.hip in declared else ""
-                if name in enums and (known or spare):
-                    enums[name].members.append(_Member(row.cuda, known, int(number), spare))
+                if name in enums:
+                    enums[name].members.append(_Member(row.cuda, known, int(number)))
     return enums
 
 
@@ -92,9 +89,13 @@ def _names_and_members(enum: Enum) -> list[Row | _Member]:
 
 def _as_rocms(enum: Enum) -> Iterator[str]:
     pairs = [(row.cuda, row.hip) for row in enum.names]
-    pairs += [(member.cuda, member.hip or member.spare) for member in enum.members]
+    pairs += [(member.cuda, member.hip) for member in enum.members if member.hip]
     for cuda, hip in pairs:
         yield f"#ifndef {cuda}\n#define {cuda} {hip}\n#endif"
+    for cuda, hip, number in enum.members:
+        if not hip:
+            member = f"HIPBUILD_MEMBER({enum.rocm_type}, {cuda}, {ONLY_IN_CUDA + number});"
+            yield f"#ifndef {cuda}\n{member}\n#endif"
 
 
 def _conversions(enum: Enum, choice: str) -> Iterator[str]:
@@ -106,7 +107,8 @@ def _conversions(enum: Enum, choice: str) -> Iterator[str]:
         yield f"  if ({choice}) return ({rocm})value;"
     yield from (f"  if (value == {m.number}) return {m.hip};" for m in matched)
     # A member of CUDA's that ROCm lacks must be rejected, not taken for another of ROCm's.
-    yield f"  return ({rocm})(value >= {min(numbers)} && value <= {max(numbers)} ? -1 : value);\n}}"
+    yield f"  if (value >= {min(numbers)} && value <= {max(numbers)}) value += {ONLY_IN_CUDA};"
+    yield f"  return ({rocm})value;\n}}"
     yield f"static inline {cuda} hipbuild_from_rocm_{enum.name}(int value) {{"
     yield f"#if !{choice}"
     for hip, ours in (
@@ -114,53 +116,3 @@ def _conversions(enum: Enum, choice: str) -> Iterator[str]:
     ).items():
         yield f"  if (value == {hip}) return {ours};"
     yield f"#endif\n  return ({cuda})value;\n}}"
-
-
-def is_converted(prototype: str, enums: Container[str]) -> bool:
-    return any(word in enums for word in re.findall(r"\w+", prototype))
-
-
-def with_plain_types(prototype: str, enums: Container[str]) -> str:
-    """The prototype of the ROCm function behind a wrapper, for a binding that takes any enum."""
-
-    def plain(match: re.Match[str]) -> str:
-        return match[0] if match[1] not in enums else "void*" if match[2] else "int"
-
-    return re.sub(r"(?:enum )?(\w+)(\*?)", plain, prototype)
-
-
-def wrapper(
-    name: str, prototype: str, callee: str, enums: Mapping[str, Enum], leading: Sequence[str] = ()
-) -> str:
-    """Define a function by one that takes and returns ROCm's enums. Their pointers are outputs."""
-    result, listed = prototype.removesuffix(")").split(" @(")
-    parameters, arguments, before, after = [], [*leading], [], []
-    for index, parameter in enumerate(listed.split(", ") if listed != "void" else ()):
-        type_, own = _DEFAULT.sub("", parameter), f"a{index}"
-        parameters.append(f"{type_} {own}{parameter.removeprefix(type_)}")
-        enum = _enum_in(type_, enums)
-        if not enum:
-            arguments.append(own)
-        elif type_.endswith("*"):
-            before.append(f"{enum.rocm_type} r{index};")
-            arguments.append(f"{own} ? &r{index} : NULL")
-            after.append(f"if (!result) *{own} = hipbuild_from_rocm_{enum.name}(r{index});")
-        else:
-            arguments.append(f"hipbuild_to_rocm_{enum.name}({own})")
-    call = f"{callee}({', '.join(arguments)})"
-    if status := _enum_in(result, enums):
-        call = f"hipbuild_from_rocm_{status.name}({call})"
-    else:  # A port may have made CUresult a macro for another type.
-        call = f"({result}){call}"
-    body = (
-        [*before, f"const {result} result = {call};", *after, "return result;"]
-        if after
-        else [f"return {call};"]
-    )
-    return (
-        f"static inline {result} {name}({', '.join(parameters) or 'void'}) {{ {' '.join(body)} }}"
-    )
-
-
-def _enum_in(type_: str, enums: Mapping[str, Enum]) -> Enum | None:
-    return next((enums[word] for word in re.findall(r"\w+", type_) if word in enums), None)

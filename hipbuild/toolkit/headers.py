@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from hipbuild import components
+from hipbuild.components.names import NEWEST_VERSION
 from hipbuild.toolkit import capabilities, patches
 from hipbuild.toolkit.aliases import alias_headers
 
@@ -22,9 +23,9 @@ def written() -> dict[str, Path]:
     }
 
 
-def generated(rocm_include: Path) -> dict[str, str]:
-    """Return the text of the others, for the ROCm with these headers."""
-    headers = alias_headers(rocm_include) | {capabilities.PATH: capabilities.header()}
+def generated(rocm_include: Path, version: int = NEWEST_VERSION) -> dict[str, str]:
+    """Return the text of the others, for the ROCm with these headers and a CUDA version."""
+    headers = alias_headers(rocm_include, version) | {capabilities.PATH: capabilities.header()}
     for one in components.ALL:
         for target, names in one.forwards.items():
             headers |= dict.fromkeys(names.split(), f"#include <{target}>\n")

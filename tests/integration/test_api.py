@@ -1,9 +1,10 @@
 """What the API headers adapt, run on the simulator."""
 
+import re
 from pathlib import Path
 
 import pytest
-from support import ARCH, ROCM_MAJOR, compile_error, nvcc, run, simulate, write
+from support import ARCH, ROCM_MAJOR, TESTS, compile_error, nvcc, run, simulate, write
 
 PROGRAMS = Path(__file__).with_name("api")
 STRICT = ["-Xcompiler", "-Wall,-Werror,-Wno-switch"]
@@ -16,6 +17,34 @@ def test_behaves_as_cuda(name, language, tmp_path):
     fields = f"-DHAS_CUDAS_FIELDS={ROCM_MAJOR >= 6:d}"
     nvcc("-x", language, PROGRAMS / f"{name}.cu", fields, "-O2", "-lcuda", *STRICT, cwd=tmp_path)
     assert simulate(ARCH, tmp_path / "a.out") == "done\n"
+
+
+def reasons(program):
+    """Run a program that checks itself, and return why it said that calls fail."""
+    done = run(TESTS / "simulator/run", ARCH, program)
+    assert done.stdout == "done\n"
+    return re.findall(r"^hipbuild: error: (.*), so the call fails$", done.stderr, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    ("language", "version", "port"), [("cu", "12.9", 0), ("c++", "13.0", 0), ("c++", "12.9", 1)]
+)
+def test_hints_questions_and_unsupported_calls(language, version, port, tmp_path):
+    flags = ["-x", language, *["-DUSE_ROCM"] * port, "-lcuda", *STRICT]
+    nvcc(PROGRAMS / "absent.cu", *flags, cwd=tmp_path, env={"HIPBUILD_CUDA_VERSION": version})
+    assert reasons(tmp_path / "a.out") == [
+        "cuTensorMapReplaceAddress, of the CUDA driver API, has no counterpart in ROCm",
+        "cudaGraphConditionalHandleCreate, of the CUDA runtime API, has no counterpart in ROCm",
+    ]
+
+
+@pytest.mark.parametrize("version", ["12.9", "13.5"])
+def test_launch_attributes_and_graph_nodes(version, tmp_path):
+    nvcc(PROGRAMS / "graphs.cu", *STRICT, cwd=tmp_path, env={"HIPBUILD_CUDA_VERSION": version})
+    assert reasons(tmp_path / "a.out") == [
+        "AMD GPUs have no clusters of more than one block",
+        "this kind of graph node has no counterpart in ROCm",
+    ]
 
 
 @pytest.mark.rocm(7)
@@ -78,9 +107,9 @@ def test_a_projects_own_port_wins(tmp_path):
         #define CUresult hipError_t
         #define CUDA_SUCCESS hipSuccess
         #define cuInit hipInit
+        #define cudaInitDevice(device, device_flags, flags) hipSetDevice(device)
         #include <cuda.h>
         #include <cuda_runtime.h>
-        inline cudaError_t cudaInitDevice(int, unsigned, unsigned) { return cudaSuccess; }
         hipError_t start() { return cudaInitDevice(0, 0, 0) ? CUDA_SUCCESS : cuInit(0); }
         #if !defined(cudaGetDeviceProperties) || !defined(CUDA_SUCCESS)
         #error "the macros above are gone"
@@ -95,7 +124,7 @@ def test_what_amd_cannot_do_is_an_error_at_its_line(tmp_path):
         __global__ void child() {}
         __global__ void parent() { child<<<1, 1>>>(); }
         __global__ void sample(float* x, cudaTextureObject_t t) { *x = tex1Dfetch<float>(t, 0); }
-        void encode() { cuTensorMapEncodeTiled(0, 1); }
+        void describe() { cudaCreateChannelDescNV12(); }
     """
     errors = [line for line in compile_error(source, tmp_path).splitlines() if "error:" in line]
     launch = "device-side" if ROCM_MAJOR >= 7 else "__global__ function"  # These are clang's words.

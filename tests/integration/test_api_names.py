@@ -1,95 +1,81 @@
-"""Every name in the tables, put to the installed ROCm's compilers and libraries."""
+"""Every name in the tables, put to the installed ROCm's compilers and libraries with its type."""
 
 import re
 
 import pytest
-from support import ROCM, ROCM_MAJOR, nvcc, write
+from name_uses import DEVICE_LIBRARIES, LIBRARIES, RUNTIME, uses
+from support import ROCM, ROCM_MAJOR, compile_error, nvcc, write
 
-from hipbuild.components.names import rows
 from hipbuild.toolkit.aliases import alias_headers
 
-RUNTIME = {"runtime": "cuda_runtime.h", "driver": "cuda.h", "complex": "cuComplex.h"}
-LIBRARIES = {
-    "nvrtc": "nvrtc.h",
-    "cublas": "cublas_v2.h",
-    "cublas_v2": "cublas_v2.h",
-    "curand": "curand.h",
-    "cufft": "cufft.h",
-    "cusparse": "cusparse.h",
-    "cusolver": "cusolverDn.h",
-}
-DEVICE_LIBRARIES = {"curand_kernel": "curand_mtgp32_host.h"}
-# What ROCm declares only for C++: hipfftXt.h, and on ROCm 5 surfaces.
-CXX_ONLY = re.compile(
-    r"cufft(Xt|Callback)|CUFFT_(XT|CB|COPY|FORMAT)|cuda((Lib)?Xt|\w+SurfaceObject)"
-)
 LINK = ["-lcuda", "-lnvrtc", "-lcublas", "-lcurand", "-lcufft", "-lcusparse", "-lcusolver"]
+LINK += ["-lcublasLt", "-lnvidia-ml"]
 STRICT = ["-Xcompiler", "-Wall,-Wextra,-Werror,-Wno-deprecated-declarations"]
+MAIN = "int main(void) { return 0; }\n"
 # The tables are made from this version, so it must have everything.
 IS_REFERENCE = bool(ROCM) and ROCM.version >= (7, 2)
+VERSIONS = [f"12.{minor}" for minor in (0, 1, 2, 3, 4, 5, 6, 8, 9)] + [f"13.{n}" for n in range(6)]
 
 
-def table(name):
-    """The rows that the installed ROCm should have: on an older one, those that it declares."""
-    found = [tuple(map(bytes.decode, row)) for row in rows(name)]
-    if IS_REFERENCE:
-        return found
-    text = "".join(path.read_text(errors="replace") for path in ROCM.include.glob("hip*/**/*.h"))
-    if ROCM_MAJOR < 6:  # This also holds HIP's headers for NVIDIA.
-        text = "".join(path.read_text(errors="replace") for path in ROCM.include.glob("hip/*.h"))
-    words = set(re.findall(r"\w+", re.sub(r"(?s)/\*.*?\*/|//[^\n]*", "", text)))
-    generated = alias_headers(ROCM.include)[f"hipbuild/aliases/{name}.h"]
-    refused = set(re.findall(r"HIPBUILD_REFUSE\((\w+)", generated))
-    return [row for row in found if row[2] in words | {"-"} and row[0] not in refused]
-
-
-def uses(tables, is_c):
-    """A file that uses each name as what it is. In C, the linker must also find each function."""
-    lines = [f"#include <{header}>" for header in tables.values()]
-    for name in tables:
-        for number, (cuda, treatment, _, detail) in enumerate(table(name)):
-            own = f"{name}_{number}"
-            if treatment in ("refuse", "missing", "adapt", "tag", "differs"):
-                continue
-            if is_c and ("__half" in detail or CXX_ONLY.match(cuda)):
-                continue
-            if detail == "type" or treatment in ("typedef", "handle"):
-                lines.append(f"{cuda}* {own};")
-            elif detail in ("struct", "union", "enum"):
-                lines.append(f"{detail if is_c else ''} {cuda}* {own};")
-            elif treatment == "enum":
-                lines.append(f"{'enum' if is_c and cuda[-2:] != '_t' else ''} {cuda}* {own};")
-            elif detail == "value" or treatment in ("status", "member") or detail.startswith("("):
-                lines.append(f"int {own} = sizeof({cuda});")
-            elif not is_c:
-                lines.append(f"namespace {own} {{ using ::{cuda}; }}")
-            elif detail != "inline":
-                lines.append(f"void* {own} = (void*){cuda};")
-    return "\n".join(lines) + "\n"
+def versions(*quick):
+    slow = pytest.mark.slow
+    return [pytest.param(each, marks=() if each in quick else slow) for each in VERSIONS]
 
 
 @pytest.mark.core
-def test_runtime_and_driver_names(tmp_path):
-    text = uses(RUNTIME, is_c=False)
-    assert text.count("\n") > 1000
-    files = {"c.c": uses(RUNTIME, is_c=True) + "int main(void) { return 0; }"}
-    write(tmp_path, files | {"host.cpp": text, "kernels.cu": text})
+@pytest.mark.parametrize("version", versions("12.0", "12.9", "13.5"))
+def test_runtime_and_driver_names(version, tmp_path):
+    text = uses(RUNTIME, version, is_c=False)
+    assert text.count("\n") > 3000
+    files = {"c.c": uses(RUNTIME, version, is_c=True) + MAIN, "host.cpp": text, "kernels.cu": text}
+    options = {"cwd": write(tmp_path, files), "env": {"HIPBUILD_CUDA_VERSION": version}}
     # Before 7, ROCm declares a few functions that its library lacks.
-    nvcc("c.c", "-lcuda" if ROCM_MAJOR >= 7 else "-c", *STRICT, cwd=tmp_path)
-    nvcc("-c", "host.cpp", "kernels.cu", "-std=c++11", *STRICT, cwd=tmp_path)
+    nvcc("c.c", "-lcuda" if ROCM_MAJOR >= 7 else "-c", *STRICT, **options)
+    nvcc("-c", "host.cpp", "kernels.cu", "-std=c++11", *STRICT, **options)
 
 
-def test_library_names(tmp_path):
-    text = uses(LIBRARIES | DEVICE_LIBRARIES, is_c=False)
+@pytest.mark.parametrize("version", versions("12.9"))
+def test_library_names(version, tmp_path):
+    text = uses(LIBRARIES | DEVICE_LIBRARIES, version, is_c=False)
     text += "#include <nccl.h>\n" * (ROCM_MAJOR >= 7)  # Debian has no RCCL for 6.4.
     files = {
-        "c.c": uses(LIBRARIES, is_c=True) + "int main(void) { return 0; }",
-        "legacy.c": uses({"cublas_legacy": "cublas.h"}, is_c=True),
+        "c.c": uses(LIBRARIES, version, is_c=True) + MAIN,
+        "legacy.c": uses({"cublas_legacy": "cublas.h"}, version, is_c=True),
     }
     write(tmp_path, files | {"host.cpp": text, "kernels.cu": text})
-    nvcc(*files, *LINK, *STRICT, cwd=tmp_path)
-    nvcc("-c", "host.cpp", "kernels.cu", *STRICT, cwd=tmp_path)
-    nvcc("-c", "c.c", "host.cpp", "-DUSE_ROCM", *STRICT, cwd=tmp_path)
+    options = {"cwd": tmp_path, "env": {"HIPBUILD_CUDA_VERSION": version}}
+    nvcc(*files, *LINK, *STRICT, **options)
+    nvcc("-c", "host.cpp", "kernels.cu", *STRICT, **options)
+
+
+def test_a_port_has_every_name_too(tmp_path):
+    files = {
+        name: uses(RUNTIME | LIBRARIES, "13.5", is_c=name == "c.c", is_port=True)
+        for name in ("c.c", "host.cpp")
+    }
+    options = {"cwd": write(tmp_path, files), "env": {"HIPBUILD_CUDA_VERSION": "13.5"}}
+    nvcc("-c", *files, "-DUSE_ROCM", *STRICT, **options)
+
+
+@pytest.mark.core
+def test_a_wrong_type_is_noticed(tmp_path):
+    text = uses({"driver": "cuda.h"}, "12.9", is_c=False)
+    right = "(unsigned int) = cuInit;"
+    assert right in text
+    assert "cuInit" in compile_error(text.replace(right, "(int) = cuInit;"), tmp_path)
+
+
+@pytest.mark.core
+def test_a_project_may_supply_what_its_version_lacks(tmp_path):
+    source = """#include <cuda.h>
+        #if CUDA_VERSION < 12030
+        typedef struct CUmemFabricHandle_st { unsigned char data[64]; } CUmemFabricHandle;
+        enum { cudaGraphDependencyTypeDefault };
+        #endif
+        CUmemFabricHandle handle = {{cudaGraphDependencyTypeDefault}};
+    """
+    write(tmp_path, {"host.cpp": source, "kernels.cu": source})
+    nvcc("-c", "host.cpp", "kernels.cu", cwd=tmp_path, env={"HIPBUILD_CUDA_VERSION": "12.0"})
 
 
 @pytest.mark.core

@@ -51,7 +51,8 @@ def rocm_with_widgets(folder):
 
 
 def test_one_folder_adds_a_library(copy, tmp_path):
-    rows = "cuwidgetCount\trename\thipwidgetCount\tfunction\ncuwidgetSpin\trefuse\t-\t-\n"
+    rows = "cuwidgetCount\trename\thipwidgetCount\tint @(void)\t-\n"
+    rows += "cuwidgetSpin\tunsupported\t-\tint @(void)\t-\n"
     folder = {"component.py": RECORD, "names.tsv": rows, "include/cuwidget.h": HEADER}
     write(copy / "components/cuwidget", folder)
     main = "#include <cuwidget.h>\nint main() { return cuwidgetCount(); }\n"

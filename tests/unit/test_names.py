@@ -6,6 +6,8 @@ from hipbuild.components import names
 from hipbuild.toolkit import headers
 from hipbuild.toolkit.aliases import alias_headers
 
+BUILD_NAMES = names.build_names(12090)
+
 
 @pytest.mark.parametrize(
     ("cuda", "hip"),
@@ -22,7 +24,7 @@ from hipbuild.toolkit.aliases import alias_headers
     ],
 )
 def test_renamed_everywhere(cuda, hip):
-    assert names.build_names()[cuda.encode()] == names.export_names()[cuda.encode()] == hip.encode()
+    assert BUILD_NAMES[cuda.encode()] == names.export_names()[cuda.encode()] == hip.encode()
 
 
 @pytest.mark.parametrize(
@@ -43,12 +45,12 @@ def test_renamed_everywhere(cuda, hip):
     ],
 )
 def test_renamed_only_for_export(cuda, hip):
-    assert cuda.encode() not in names.build_names()
+    assert cuda.encode() not in BUILD_NAMES
     assert names.export_names()[cuda.encode()] == hip.encode()
 
 
 def test_a_name_has_one_fate():
-    renamed = names.build_names()
+    renamed = BUILD_NAMES
     assert not renamed.keys() & set(renamed.values())
     assert not names.export_names().keys() & names.unsupported_names().keys()
     assert names.unsupported_names()[b"cuTensorMapEncodeTiled"] == "the CUDA driver API"
@@ -57,10 +59,10 @@ def test_a_name_has_one_fate():
 @pytest.mark.parametrize("table", names.TABLES)
 def test_no_two_statuses_become_one_case_label(table):
     values = [
-        detail.split(maxsplit=2)[-1] if treatment == b"member" else detail
-        for cuda, treatment, _, detail in names.rows(table)
-        if re.match(rb"cudaError[A-Z]|CUDA_ERROR|\w+_STATUS_|NVRTC_ERROR|CUFFT_", cuda)
-        and (treatment == b"member" or re.match(rb"[(\d]", detail))
+        row.detail.split()[1]
+        for row in names.rows(table)
+        if re.match(r"cudaError[A-Z]|CUDA_ERROR|\w+_STATUS_|NVRTC_ERROR", row.cuda)
+        and not row.cuda.startswith(("CU_", "NVML", "CUSOLVERRF"))
     ]
     assert len(values) == len(set(values))
 
@@ -70,10 +72,23 @@ def test_the_tables_leave_to_the_hand_written_headers_what_those_define():
     written = headers.written().items()
     text = "".join(path.read_text() for name, path in written if name.startswith("hipbuild/api/"))
     spelled = set(re.findall(r"\w+", re.sub(r'//.*|".*?"', "", text)))
-    for table in names.TABLES:
-        for cuda, treatment, _, _ in names.rows(table):
-            if treatment not in (b"status", b"enum", b"typedef", b"member", b"handle"):
-                assert (treatment == b"adapt") == (cuda.decode() in spelled), cuda
+    for row in (row for table in names.TABLES for row in names.history(table)):
+        is_left = row.treatment in ("adapt", "enclose")
+        if row.is_function or is_left:
+            assert is_left == (row.cuda in spelled), row.cuda
+        if row.treatment == "adjust":
+            assert row.detail.split()[0] in spelled, row.cuda
+
+
+def test_a_version_has_its_own_names_and_signatures():
+    def found(name, version):
+        return next((row for row in names.rows("runtime", version) if row.cuda == name), None)
+
+    assert not found("cudaGraphEdgeData", 12020) and found("cudaGraphEdgeData", 12030)
+    assert "cudaMemLocation" not in found("cudaMemAdvise", 12090).prototype
+    assert "cudaMemLocation" in found("cudaMemAdvise", 13000).prototype
+    assert found("cudaThreadSynchronize", 13000) and found("cudaMalloc", 11080)
+    assert b"cudaGraphEdgeData" in BUILD_NAMES.keys() - names.build_names(12020).keys()
 
 
 def test_only_what_a_rocm_declares_is_bound_to(tmp_path):
@@ -81,4 +96,6 @@ def test_only_what_a_rocm_declares_is_bound_to(tmp_path):
     (tmp_path / "hip/hip_runtime_api.h").write_text("int hipInit(); /* hipMalloc is to come */")
     driver = alias_headers(tmp_path)["hipbuild/aliases/driver.h"]
     assert "CUresult cuInit(unsigned int) HIPBUILD_BIND(hipInit);" in driver
-    assert 'HIPBUILD_REFUSE(cuMemAlloc, "needs a newer ROCm, one that has hipMalloc");' in driver
+    assert (
+        "cuMemAlloc, of the CUDA driver API, needs a newer ROCm, one that has hipMalloc" in driver
+    )

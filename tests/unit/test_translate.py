@@ -47,7 +47,7 @@ def built(text):
         ("#ifdef __CUDA_ARCH__", "#ifdef __HIP_DEVICE_COMPILE__"),
         ("#if defined(__CUDACC__)", "#if defined(__HIPCC__)"),
         ("#if __CUDA_ARCH__ >= 610", "#if (__HIP_DEVICE_COMPILE__ ? 800 : 0) >= 610"),
-        ("int v = CUDA_VERSION;", "int v = 12040;"),
+        ("int v = CUDA_VERSION;", "int v = 12090;"),
     ],
 )
 def test_translates(cuda, hip):

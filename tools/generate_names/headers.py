@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from clang.cindex import Cursor, CursorKind, Index, TranslationUnit
@@ -22,6 +23,7 @@ _KINDS = {
 }
 # The body of `#define cuMemAlloc cuMemAlloc_v2`, with or without a per-thread-stream wrapper.
 _SYNONYM = re.compile(r"(?:__\w+\()?([A-Za-z]\w*)\)?")
+_COMMENT_OR_BREAK = re.compile(r"/\*.*?\*/|//[^\n]*|\\\r?\n", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Declaration:
     name: str
     kind: str  # function, template, type or value
     cursor: Cursor
+    file: str  # Without its folder.
+    is_overloaded: bool = False
 
     @property
     def enumeration(self) -> Cursor | None:
@@ -40,6 +44,30 @@ class Declaration:
     def is_tag(self) -> bool:
         """Whether the name can follow `struct`, `union` or `enum`."""
         return self.kind == "type" and self.cursor.kind != CursorKind.TYPEDEF_DECL
+
+    @property
+    def is_macro(self) -> bool:
+        return self.cursor.kind == CursorKind.MACRO_DEFINITION
+
+    @property
+    def is_opaque(self) -> bool:
+        return self.is_tag and self.cursor.get_definition() is None
+
+    @property
+    def is_synonym(self) -> bool:
+        """Whether it is a macro for the name of something else, which `cursor` then is."""
+        return self.cursor.spelling != self.name
+
+    @property
+    def number(self) -> int | None:
+        """The value of an enumerator, or of a macro that is a plain integer."""
+        if self.enumeration:
+            return self.cursor.enum_value
+        plain = re.fullmatch(r" \(?(-?(?:0x[\da-f]+|\d+))[ul]*\)?", macro_text(self.cursor), re.I)
+        return int(plain[1], 16 if "x" in plain[1].lower() else 10) if plain else None
+
+
+Declarations = Mapping[str, Declaration]
 
 
 def declarations(
@@ -60,32 +88,41 @@ def declarations(
     found: dict[str, Declaration] = {}
     macros = []
     for cursor in _file_scope(unit.cursor):
-        if cursor.kind == CursorKind.MACRO_DEFINITION:
-            macros.append(cursor)
-        elif cursor.spelling.isidentifier():
-            found.setdefault(
-                cursor.spelling, Declaration(cursor.spelling, _KINDS[cursor.kind], cursor)
-            )
-    for macro in macros:
-        name = macro.spelling
-        if name.startswith("_") or name in found:
+        name, kind = cursor.spelling, _KINDS[cursor.kind]
+        if not name.isidentifier() or name.startswith("__") or not cursor.location.file:
             continue
-        if body := macro_body(macro):
-            synonym = _SYNONYM.fullmatch(body)
-            original = found.get(synonym[1]) if synonym else None
-            found[name] = (
-                replace(original, name=name) if original else Declaration(name, "value", macro)
-            )
+        new = Declaration(name, kind, cursor, Path(cursor.location.file.name).name)
+        if cursor.kind == CursorKind.MACRO_DEFINITION:
+            macros.append(new)
+        elif name not in found:
+            found[name] = new
+        elif kind in ("function", "template") and cursor.canonical != found[name].cursor.canonical:
+            found[name] = replace(found[name], is_overloaded=True)
+    for macro in macros:
+        if macro.name[0] == "_" or macro.name in found or not (text := macro_text(macro.cursor)):
+            continue
+        synonym = _SYNONYM.fullmatch(text[1:]) if text[0] == " " else None
+        original = found.get(synonym[1]) if synonym else None
+        found[macro.name] = replace(original, name=macro.name) if original else macro
     return found
 
 
-def macro_body(macro: Cursor) -> str:
-    return "".join(token.spelling for token in list(macro.get_tokens())[1:])
+def macro_text(macro: Cursor) -> str:
+    """What follows a macro's name: its parameters or a space, and its body."""
+    start, end = macro.extent.start, macro.extent.end
+    text = source(start.file.name)[start.offset + len(macro.spelling) : end.offset]
+    return re.sub(r"\s+", " ", _COMMENT_OR_BREAK.sub(" ", text.decode())).rstrip()
+
+
+@cache
+def source(path: str) -> bytes:
+    return Path(path).read_bytes()
 
 
 def _file_scope(parent: Cursor) -> Iterator[Cursor]:
     for cursor in parent.get_children():
-        if cursor.kind in _KINDS:
+        kind = cursor.kind
+        if kind in _KINDS:
             yield cursor
-        if cursor.kind in (CursorKind.LINKAGE_SPEC, CursorKind.ENUM_DECL):
+        if kind in (CursorKind.LINKAGE_SPEC, CursorKind.ENUM_DECL):
             yield from _file_scope(cursor)

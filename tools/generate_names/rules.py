@@ -13,6 +13,7 @@ class Family(NamedTuple):
     hip_headers: tuple[str, ...]
     # Spellings to try, in order. Case, underscores and suffixes such as _t or _v2 may differ.
     spellings: tuple[tuple[str, str], ...]
+    files: str = ""  # A pattern of the headers in which every other name is the family's too.
 
 
 _HIP = ("hip/hip_runtime.h",)
@@ -33,6 +34,7 @@ FAMILIES = (
             ("CU", "hip"),
             ("library", "hipLibrary"),
         ),
+        r"cuda_(runtime|profiler)_api\.h|(driver|library|texture|surface)_types\.h",
     ),
     Family(
         "driver",
@@ -64,6 +66,7 @@ FAMILIES = (
             ("^CU", "hip"),
             ("^CU", "ihip"),
         ),
+        r"cuda\.h",
     ),
     Family(
         "nvrtc",
@@ -90,7 +93,9 @@ FAMILIES = (
             ("^CUBLAS_GEMM_(ALGO|DFALT|DEFAULT).*", "HIPBLAS_GEMM_DEFAULT"),
             (r"^cu(blas[CZ]gemm)3m", r"hip\1"),
         ),
+        r"cublas_api\.h",
     ),
+    Family("cublaslt", "cublasLt|CUBLASLT_", ("cublasLt.h",), (), ()),
     Family(
         "curand",
         "curand|CURAND_(?!VER)",
@@ -110,7 +115,8 @@ FAMILIES = (
         "cufft|CUFFT_(?!VER)|cudaLibXt|cudaXt",
         ("cufft.h", "cufftXt.h"),
         ("hipfft/hipfft.h", "hipfft/hipfftXt.h"),
-        (("cuda", "hip"), ("cu", "hip"), ("CU", "HIP")),
+        (("cuda", "hip"), ("cu", "hip"), ("CU", "HIP"), ("^lib", "hiplib"), ("^LIB", "HIPLIB")),
+        r"cufft\w*\.h|cudalibxt\.h",
     ),
     Family(
         "cusparse",
@@ -118,6 +124,7 @@ FAMILIES = (
         ("cusparse.h",),
         ("hipsparse/hipsparse.h",),
         (("cu", "hip"), ("CU", "HIP")),
+        r"cusparse\.h",
     ),
     Family(
         "cusolver",
@@ -125,21 +132,41 @@ FAMILIES = (
         ("cusolverDn.h", "cusolverSp.h", "cusolverRf.h"),
         ("hipsolver/hipsolver.h",),
         (("cu", "hip"), ("CU", "HIP"), (r"^(\w+jInfo_t)", r"hipsolver\1")),
+        r"cusolver\w+\.h",
     ),
-    Family("nccl", "nccl|NCCL_", ("nccl.h",), ("rccl/rccl.h",), (("", ""),)),
+    Family("nvml", "nvml|NVML_", ("nvml.h",), (), ()),
     Family(
         "nvtx",
-        "nvtx|NVTX_(?!VERSION|INLINE)",
-        ("nvToolsExt.h", "nvToolsExtCudaRt.h", "nvToolsExtCuda.h"),
+        "$",
+        ("nvtx3/nvToolsExt.h", "nvtx3/nvToolsExtCudaRt.h", "nvtx3/nvToolsExtCuda.h"),
         ("roctracer/roctx.h",),
         (("nvtx", "roctx"),),
+        r"nvToolsExt\w*\.h",
     ),
+)
+
+# The macros that the toolkit's own headers define, or that only NVIDIA's are written with.
+NOT_API = re.compile(
+    r"\w*(API|DEPRECATED|DEPRECATION|INLINE|DECLSPEC|_CPP_|_LINKONCE|_NORETURN)(?!_(VERSION|PER|NOT))\w*"
+    r"|CU[A-Z]+_(VER_\w+|VERSION|CB|DEVICE|H_?)|NVTX_(VERSION\w*|EXPORT\w*|EXT_\w+)"
+)
+VERSION_PARTS = "MAJOR_VERSION", "MINOR_VERSION", "PATCH_LEVEL"
+
+# The types and values that api/ defines if it spells them. It also uses others.
+WRITTEN_TYPES = re.compile(
+    r"cudaError|cudaPointerAttributes|cudaRound\w+|cu\w*Complex|cusolver_int_t"
+    r"|curand(State[A-Z_]\w*|State|Generator\w*)"
 )
 
 
 def _pairs(text: str) -> dict[str, str]:
     words = text.split()
     return dict(zip(words[::2], words[1::2], strict=True))
+
+
+def _triples(text: str) -> list[tuple[str, str, str]]:
+    words = text.split()
+    return list(zip(words[::3], words[1::3], words[2::3], strict=True))
 
 
 # Names that the rules miss or get wrong. "-" says that ROCm's namesake will not do.
@@ -184,6 +211,14 @@ EXCEPTIONS = _pairs("""
     CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK          hipDeviceAttributeMaxSharedMemoryPerBlock
     CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED
         hipDeviceAttributeVirtualMemoryManagementSupported
+    CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE    hipDeviceAttributeAccessPolicyMaxWindowSize
+    CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE     hipDeviceAttributePersistingL2CacheMaxSize
+    CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES
+        hipDeviceAttributeMemoryPoolSupportedHandleTypes
+    CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED  hipDevP2PAttrHipArrayAccessSupported
+    CU_GRAPH_NODE_TYPE_EXT_SEMAS_SIGNAL     hipGraphNodeTypeExtSemaphoreSignal
+    CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT       hipGraphNodeTypeExtSemaphoreWait
+    CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE
     CU_DEVICE_CPU                           hipCpuDeviceId
     CU_DEVICE_INVALID                       hipInvalidDeviceId
     CU_JIT_TARGET_FROM_CUCONTEXT            hipJitOptionTargetFromContext
@@ -195,10 +230,9 @@ EXCEPTIONS = _pairs("""
     CUDA_ERROR_INVALID_PTX                  hipErrorInvalidKernelFile
     CUDA_ERROR_LAUNCH_FAILED                hipErrorLaunchFailure
     CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE       hipErrorSetOnActiveProcess
-    CUDA_KERNEL_NODE_PARAMS                 -
+    CUDA_MEMCPY2D                           hip_Memcpy2D
     CUDA_LAUNCH_PARAMS                      hipFunctionLaunchParams
     CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC -
-    CUDA_GRAPH_INSTANTIATE_PARAMS           -
     CUDA_MEMCPY_NODE_PARAMS                 -
     CUDA_RESOURCE_DESC                      HIP_RESOURCE_DESC
     CUDA_RESOURCE_VIEW_DESC                 HIP_RESOURCE_VIEW_DESC
@@ -206,7 +240,6 @@ EXCEPTIONS = _pairs("""
     CUcontext                               hipCtx_t
     CUdevice_P2PAttribute                   hipDeviceP2PAttr
     CUgraphMem_attribute                    hipGraphMemAttributeType
-    CUgraphNodeParams                       -
     CUgraphicsResource                      hipGraphicsResource_t
     CUlaunchConfig                          HIP_LAUNCH_CONFIG
     CUmemPool_attribute                     hipMemPoolAttr
@@ -224,12 +257,16 @@ EXCEPTIONS = _pairs("""
     cudaUUID_t                              hipUUID
     CUtexObject                             hipTextureObject_t
     CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST hipGraphicsRegisterFlagsSurfaceLoadStore
+    cuCtxGetCacheConfig                     hipDeviceGetCacheConfig
+    cuCtxGetFlags                           hipGetDeviceFlags
+    cuCtxGetSharedMemConfig                 hipDeviceGetSharedMemConfig
+    cuCtxSetCacheConfig                     hipDeviceSetCacheConfig
+    cuCtxSetSharedMemConfig                 hipDeviceSetSharedMemConfig
+    cuCtxDetach                             hipCtxDestroy
     cuCtxSynchronize                        hipDeviceSynchronize
     cuDeviceGetCount                        hipGetDeviceCount
     cuMemFreeHost                           hipHostFree
     cuMemHostAlloc                          hipHostMalloc
-    cuMemcpy2D                              hipMemcpyParam2D
-    cuMemcpy2DAsync                         hipMemcpyParam2DAsync
     cuuint32_t                              -
     cuuint64_t                              -
 
@@ -287,13 +324,130 @@ ADJUSTED = _pairs(r"""
     cusolverDn.gesvdaStridedBatched         HIPBUILD_SOLVER_GESVDA
 """)
 
+# Functions for which no namesake takes the same call. A row has a pattern of the name, which may go
+# on into the parameters; the helper in api/; and the function that it is given, if any, with "="
+# for the namesake.
+BRIDGED = _triples(r"""
+    cu(da)?GraphGetEdges.*EdgeData.*                HIPBUILD_GET_EDGES              =
+    cu(da)?GraphNodeGetDepend.*EdgeData.*           HIPBUILD_GET_NEIGHBOURS         =
+    cu(da)?Graph(Add|Remove)Dependencies.*EdgeData.* HIPBUILD_CHANGE_EDGES           =
+    cu(da)?StreamUpdateCaptureDep.*EdgeData.*       HIPBUILD_CHANGE_CAPTURE         =
+    cu(da)?StreamGetCaptureInfo.*EdgeData.*
+        HIPBUILD_GET_CAPTURE                        hipStreamGetCaptureInfo_v2
+    cu(da)?GraphAddKernelNode(_v2)?                 HIPBUILD_ADD_KERNEL_NODE        =
+    cu(da)?GraphKernelNodeSetParams(_v2)?           HIPBUILD_SET_KERNEL_NODE        =
+    cu(da)?GraphExecKernelNodeSetParams(_v2)?       HIPBUILD_SET_KERNEL_NODE_IN     =
+    cudaGraphKernelNodeGetParams                    HIPBUILD_GET_KERNEL_NODE        =
+    cuGraphKernelNodeGetParams(_v2)?                HIPBUILD_GET_FUNCTION_NODE      =
+    cu(da)?GraphAddMemsetNode
+        HIPBUILD_ADD_MEMSET_NODE                    hipGraphAddMemsetNode
+    cu(da)?GraphMemsetNodeSetParams                 HIPBUILD_SET_MEMSET_NODE        =
+    cu(da)?GraphExecMemsetNodeSetParams
+        HIPBUILD_SET_MEMSET_NODE_IN                 hipGraphExecMemsetNodeSetParams
+    cu(da)?GraphMemsetNodeGetParams                 HIPBUILD_GET_MEMSET_NODE        =
+    cuGraphAddMemcpyNode                            HIPBUILD_ADD_COPY_NODE          =
+    cuGraphMemcpyNodeGetParams                      HIPBUILD_GET_COPY_NODE          =
+    cuGraphMemcpyNodeSetParams                      HIPBUILD_SET_COPY_NODE          =
+    cuGraphExecMemcpyNodeSetParams                  HIPBUILD_SET_COPY_NODE_IN       =
+    cu(da)?GraphAddNode.*EdgeData.*                 HIPBUILD_ADD_NODE_WITH_EDGES    =
+    cu(da)?GraphAddNode                             HIPBUILD_ADD_NODE               =
+    cu(da)?GraphNodeSetParams(_v2)?                 HIPBUILD_SET_NODE               =
+    cu(da)?GraphExecNodeSetParams                   HIPBUILD_SET_NODE_IN            =
+    cuGraphExecUpdate(_v2)?                         HIPBUILD_UPDATE_GRAPH           =
+    cudaGraphInstantiateWithParams
+        HIPBUILD_INSTANTIATE                        hipGraphInstantiateWithFlags
+    cuGraphInstantiateWithParams
+        HIPBUILD_INSTANTIATE_DRIVER                 hipGraphInstantiateWithFlags
+    cu(da)?GraphKernelNodeSetAttribute              HIPBUILD_SET_NODE_ATTRIBUTE     =
+    cu(da)?GraphKernelNodeGetAttribute              HIPBUILD_GET_NODE_ATTRIBUTE     =
+
+    cu(da)?MemAdvise.*Location.*                    HIPBUILD_ADVISE                 hipMemAdvise
+    cu(da)?MemPrefetchAsync.*Location.*
+        HIPBUILD_PREFETCH                           hipMemPrefetchAsync
+    cu(da)?MemcpyBatchAsync.*size_t\*,\s(cudaStream_t|CUstream)\) HIPBUILD_COPY_BATCH_NAMING      -
+    cu(da)?MemcpyBatchAsync(_v2)?                   HIPBUILD_COPY_BATCH             -
+    cu(da)?Memcpy3DBatchAsync\w*\(size_t,[^,]*,\sunsigned.* HIPBUILD_COPY_BOXES             =
+    cu(da)?Memcpy3DBatchAsync                       HIPBUILD_COPY_BOXES_NAMING      =
+    cuMemcpy                                        HIPBUILD_COPY                   hipMemcpy
+    cuMemcpyAsync                                   HIPBUILD_COPY_ASYNC             hipMemcpyAsync
+    cuMemcpy2D(Unaligned)?(_v2)?                    HIPBUILD_COPY_2D                hipMemcpyParam2D
+    cuMemcpy2DAsync(_v2)?
+        HIPBUILD_COPY_2D_ASYNC                      hipMemcpyParam2DAsync
+    cuMemcpyPeer                                    HIPBUILD_COPY_PEER              hipMemcpy
+    cuMemcpyPeerAsync                               HIPBUILD_COPY_PEER_ASYNC        hipMemcpyAsync
+    cuMemcpy3D(Peer)?(_v2)?                         HIPBUILD_COPY_3D                hipDrvMemcpy3D
+    cuMemcpy3D(Peer)?Async(_v2)?
+        HIPBUILD_COPY_3D_ASYNC                      hipDrvMemcpy3DAsync
+
+    cuGetProcAddress(_v2)?                          hipbuild_find_entry_point       -
+    cu(daDevice|daThread|Ctx)SetLimit
+        HIPBUILD_SET_LIMIT                          hipDeviceSetLimit
+    cu(daDevice|daThread|Ctx)GetLimit               hipbuild_get_limit              -
+    cu(da)?StreamGetAttribute                       HIPBUILD_GET_STREAM_ATTRIBUTE   -
+    cu(da)?LaunchHostFunc_v2                        HIPBUILD_LAUNCH_ON_HOST         =
+    cudaInitDevice                                  hipbuild_init_device            -
+    cudaFuncGetName                                 hipbuild_kernel_name            -
+    cuFuncGetName                                   hipbuild_function_name          -
+    cuFuncGetAttribute                              hipbuild_function_attribute     -
+    cuFuncIsLoaded                                  HIPBUILD_IS_LOADED              -
+    cuModuleGetLoadingMode                          HIPBUILD_LOADING_MODE           -
+    cuCtxCreate.*CUctxCreateParams.*                HIPBUILD_CREATE_CONTEXT         =
+    cuCtxCreate.*CUexecAffinityParam.*              HIPBUILD_CREATE_PART_CONTEXT    =
+    cuCtxGetApiVersion                              hipbuild_context_version        -
+    cuCtxGetId                                      hipbuild_context_id             -
+    cuCtxGetDevice_v2                               hipbuild_context_device         -
+    cuCtxSynchronize_v2                             hipbuild_synchronize_context    -
+    cuStreamGetCtx\(CUstream,\sCUcontext\*\)        hipbuild_stream_context         -
+    cudaGetDriverEntryPoint                         HIPBUILD_ENTRY_POINT            -
+    cudaGetDriverEntryPointByVersion                HIPBUILD_ENTRY_POINT_BY_VERSION -
+
+    cu(da)?Stream(Set|Copy)Attributes?              HIPBUILD_IGNORED                -
+    cu(da)?GraphicsResourceSetMapFlags(_v2)?        HIPBUILD_IGNORED                -
+    cu(da)?CtxResetPersistingL2Cache                HIPBUILD_IGNORED                -
+    cu(da)?Profiler(Start|Stop|Initialize)          HIPBUILD_IGNORED                -
+    cudaSetDoubleFor(Device|Host)|cuFuncLoad        HIPBUILD_IGNORED                -
+    cuKernelSetCacheConfig                          HIPBUILD_IGNORED                -
+    cublasSet(SmCountTarget|EmulationStrategy)      HIPBUILD_IGNORED                -
+    cusolverDnSet(MathMode|EmulationStrategy)       HIPBUILD_IGNORED                -
+    cufft(XtSetWorkAreaPolicy|SetPlanPropertyInt64|ResetPlanProperty)
+        HIPBUILD_IGNORED                            -
+    cu(da)?OccupancyMax(ActiveClusters|PotentialClusterSize) HIPBUILD_ZERO_IN_FIRST          -
+    cuDeviceGetExecAffinitySupport                  HIPBUILD_ZERO_IN_FIRST          -
+    cublasGet(SmCountTarget|EmulationStrategy)      HIPBUILD_ZERO_IN_SECOND         -
+""")
+
+
+# The functions that CUDA 13 changed. The toolkit offers both forms, so they cannot be renamed.
+WITH_TWO_SIGNATURES = {
+    *("cudaGraphGetEdges", "cudaGraphNodeGetDependencies", "cudaGraphNodeGetDependentNodes"),
+    *("cudaGraphAddDependencies", "cudaGraphRemoveDependencies", "cudaMemcpy3DBatchAsync"),
+    *("cudaStreamGetCaptureInfo", "cudaStreamUpdateCaptureDependencies"),
+    *("cudaMemAdvise", "cudaMemPrefetchAsync"),
+}
+
+# Types that even a port gets as NVIDIA defines them.
+ALWAYS_OWN = re.compile(
+    # Projects overload their checks on both APIs' statuses, and add offsets to addresses.
+    r"cudaError_enum|CUresult|CUdeviceptr\w*"
+    # ROCm's lack the hints that PyTorch extensions give.
+    r"|(cuda|CU)([lL]aunch(Attribute|Config)|[sS]treamAttr|[kK]ernelNodeAttr)\w*"
+    # A braced list would fill ROCm's in another order without complaint.
+    r"|cudaMemsetParams\w*"
+    # NVTX needs no header of ROCm's.
+    r"|nvtx\w+"
+)
+# Types that stay ROCm's although they differ, since its libraries and PyTorch hand them out.
+ALWAYS_ROCMS = re.compile(
+    r"cudaDeviceProp|cuda(Texture|Surface)Object_t|cuda(Lib)?XtDesc\w*|curandStateMtgp32\w*"
+    r"|cudaExternalSemaphoreHandleDesc"  # CUDA 12's is too short for ROCm to read.
+)
+
 # Enums that keep ROCm's numbers although some differ from CUDA's.
 UNCONVERTED_ENUMS = {
     # Thrust, CUB and torch return HIP's type. Only two errors about textures differ.
     "cudaError",
     # Only a count of the members differs, or a default that means the same.
-    *("cudaFuncAttribute", "CUfunction_attribute_enum", "cudaGraphNodeType", "CUjitInputType_enum"),
-    *("cufftXtSubFormat_t", "cusparseCsr2CscAlg_t", "ncclDataType_t"),
+    *("CUjitInputType_enum", "cufftXtSubFormat_t", "cusparseCsr2CscAlg_t"),
     # These reach ROCm inside structures, arrays or kernels, where no wrapper sees them.
     *("CUmemorytype_enum", "CUjit_option_enum", "cudaSurfaceBoundaryMode"),
 }
@@ -316,10 +470,4 @@ FOLDED_STATUSES = {
 # Sobol's sequence, and the histograms for Poisson's distribution.
 OTHER_RANDOM_NUMBERS = re.compile(
     r"curand(StateMtgp32|MakeMTGP32|GetScrambleConstants|_+discrete|\w+Poisson)\w*"
-)
-
-# Enums whose unmatched members keep a value of their own. Statuses are listed in switches and
-# never returned; ROCm answers the limits with an error; carve-outs are plain percentages.
-KEPT_VALUES = re.compile(
-    r"(?i)cudaError|(cuda|CU)(limit|shared_?carveout)\w*|\w+(Status|Result)(_t)?"
 )

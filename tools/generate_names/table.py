@@ -1,285 +1,175 @@
-"""Decides what becomes of each CUDA name. hipbuild/translate/names.py explains the treatments."""
+"""Decides what becomes of each CUDA name. hipbuild/components/names.py explains the treatments."""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from itertools import chain, count
 
-from clang.cindex import Cursor, CursorKind, Type
+from clang.cindex import CursorKind, Type
 
 from hipbuild.components.names import Row
 
-from . import enums, signatures
-from .headers import Declaration
+from . import enums, layouts, namesakes, signatures, spelling
+from .headers import Declaration, Declarations
 from .rules import (
     ADJUSTED,
-    EXCEPTIONS,
+    ALWAYS_OWN,
+    ALWAYS_ROCMS,
+    BRIDGED,
     INTEGER_HANDLES,
-    KEPT_VALUES,
     OTHER_RANDOM_NUMBERS,
+    UNCONVERTED_ENUMS,
+    WITH_TWO_SIGNATURES,
+    WRITTEN_TYPES,
     Family,
 )
 
-Declarations = Mapping[str, Declaration]
-
-_SUFFIX = re.compile(r"(_(t|st|enum|v\d))+(?=(_64)?$)")
-
-
-def _loosely(name: str) -> str:
-    return _SUFFIX.sub("", name).replace("_", "").lower()
-
-
-def _is_driver_status(declaration: Declaration) -> bool:
-    return declaration.enumeration is not None and (
-        declaration.enumeration.spelling == "cudaError_enum"
-    )
+_ORDER = "type", "value", "function", "template"
 
 
 class Matcher:
     """Matches the families one after another, because later ones use the types of earlier ones."""
 
     def __init__(self, hand_written: set[str]) -> None:
-        self._hand_written = hand_written
-        self._types: dict[str, Type] = {}
+        self._spelled = hand_written
         self._symbols: dict[str, str] = {}  # The versioned names of hand-written functions.
-        self._missing: set[str] = set()
+        self._renamed: dict[str, Type] = {}
+        self._own: set[str] = set()  # The types that are defined as NVIDIA defines them,
+        self._alike: dict[str, Type] = {}  # and with the renamed ones, those that HIP can read.
         self._renumbered: set[str] = set()  # The names of enums, with their typedefs.
         self.doubts: list[str] = []
 
     def rows(self, family: Family, cuda: Declarations, hip: Declarations) -> list[Row]:
-        similar = defaultdict(list)
-        for declaration in hip.values():
-            similar[_loosely(declaration.name)].append(declaration)
-        self._symbols = {
-            name: cuda[name].cursor.spelling for name in cuda.keys() & self._hand_written
-        }
+        similar = namesakes.by_spelling(hip)
+        self._symbols = {name: cuda[name].cursor.spelling for name in cuda.keys() & self._spelled}
         rows = []
-        for declaration in sorted(cuda.values(), key=lambda each: each.kind != "type"):
-            candidates = list(_candidates(declaration, family, hip, similar))
-            rows.append(self._row(declaration, candidates))
-        self._compare_values(rows, cuda, hip)
-        renumbered = enums.renumbered(rows, cuda, hip)
-        rows = list(
-            enums.with_enums(list(_with_kept_values(rows, cuda, hip)), renumbered, cuda, hip)
-        )
-        self._renumbered |= {
-            row.cuda for row in rows if row.treatment in ("enum", "typedef", "handle")
-        }
+        for each in sorted(cuda.values(), key=lambda each: _ORDER.index(each.kind)):
+            candidates = list(namesakes.candidates(each, family, hip, similar))
+            if each.kind == "type":
+                rows.append(self._type(each, candidates, family))
+            elif each.kind == "value":
+                rows.append(self._value(each, candidates))
+            else:
+                rows.append(self._function(each, candidates, family))
+        rows = list(enums.with_enums(rows, enums.renumbered(rows, cuda, hip), cuda, hip))
+        self._renumbered |= {r.cuda for r in rows if r.treatment in ("enum", "typedef", "handle")}
         return sorted(self._converting(row, cuda[row.cuda]) for row in rows)
+
+    def _type(self, cuda: Declaration, candidates: list[Declaration], family: Family) -> Row:
+        name, hip = cuda.name, candidates[0] if candidates else None
+        row = Row(name, "declare", hip.name if hip else "-", spelling.declaration(cuda))
+        if hip and name in INTEGER_HANDLES:
+            self._renamed[name] = self._alike[name] = hip.cursor.type
+            return Row(name, "handle", hip.name)
+        if name in self._spelled and WRITTEN_TYPES.fullmatch(name):
+            if hip and name.endswith(("Complex", "Generator_t", "PointerAttributes", "Error")):
+                self._renamed[name] = self._alike[name] = hip.cursor.type
+            return row._replace(treatment="adapt")
+        if hip and not ALWAYS_OWN.fullmatch(name) and self._can_rename(cuda, hip):
+            self._renamed[name] = self._alike[name] = hip.cursor.type
+            is_tag = cuda.is_opaque and name.startswith("CU")
+            return row._replace(treatment="tag" if is_tag else "rename")
+        if not cuda.is_opaque:
+            self._own.add(name)
+        if hip and signatures.is_handle_for(cuda.cursor.type, hip.cursor.type):
+            self._alike[name] = hip.cursor.type
+        if not hip or not cuda.is_tag or cuda.is_synonym or enums.named_by(cuda):
+            return row
+        if layouts.has_same_bits(cuda.cursor, hip.cursor, self._alike.get):
+            self._alike[name] = hip.cursor.type
+            if unread := layouts.unread(cuda.cursor, hip.cursor):
+                self.doubts.append(f"{hip.name} ignores {name}'s {', '.join(unread)}")
+        is_mirrored = family.table == "runtime" and not ALWAYS_OWN.fullmatch(name)
+        return row._replace(treatment="mirror") if is_mirrored else row
+
+    def _can_rename(self, cuda: Declaration, hip: Declaration) -> bool:
+        if cuda.is_opaque or ALWAYS_ROCMS.fullmatch(cuda.name):
+            return True
+        if cuda.is_synonym:
+            return cuda.cursor.spelling in self._renamed
+        ours = signatures.shape(cuda.cursor.type, self._renamed.get)
+        theirs = signatures.shape(hip.cursor.type)
+        if cuda.is_tag:
+            return ours[0] == theirs[0] and (
+                ours[0] == "enum"
+                or layouts.can_stand_for(cuda.cursor, hip.cursor, self._renamed.get)
+            )
+        if not self._own.isdisjoint(re.findall(r"\w+", spelling.declaration(cuda))):
+            return False
+        if ours[0] == "pointer" and ours[1][0] == "function":
+            return ours == theirs
+        return ours[0] == theirs[0]
+
+    def _value(self, cuda: Declaration, candidates: list[Declaration]) -> Row:
+        enum = cuda.enumeration.spelling if cuda.enumeration else ""
+        target = self._renamed.get(enum)
+        # HIP has look-alike enums for the runtime and the driver. Members follow their type.
+        definition = target and target.get_canonical().get_declaration()
+        fitting = (
+            c for c in candidates if not (target and c.enumeration) or c.enumeration == definition
+        )
+        hip = next(fitting, None)
+        detail = spelling.declaration(cuda)
+        row = Row(cuda.name, "declare" if "@" in detail else "constant", "-", detail)
+        if cuda.name in self._spelled and WRITTEN_TYPES.fullmatch(cuda.name):
+            return row._replace(treatment="adapt", hip=hip.name if hip else "-")
+        if not hip or (enums.is_count(cuda) and cuda.number != hip.number):
+            return row
+        if cuda.number != hip.number and (not target or enum in UNCONVERTED_ENUMS):
+            self.doubts.append(f"{cuda.name} is {cuda.number}, and {hip.name} is {hip.number}")
+        if enum and not (target and hip.enumeration):
+            return row._replace(hip=hip.name)
+        if row.treatment == "constant":
+            detail = f"{definition.spelling} {hip.number}"
+        return Row(cuda.name, "rename", hip.name, detail)
+
+    def _function(self, cuda: Declaration, candidates: list[Declaration], family: Family) -> Row:
+        name, nearest = cuda.name, candidates[0].name if candidates else "-"
+        is_inline = cuda.kind == "template" or cuda.cursor.is_definition()
+        detail = "inline" if is_inline else spelling.prototype(cuda.cursor)
+        if name in self._spelled:
+            return Row(name, "adapt", nearest, detail)
+        if self._symbols.get(namesakes.stem_of(name)) == name:
+            return Row(name, "declare", nearest, f"#define @ {namesakes.stem_of(name)}")
+        if is_inline:  # These are C++, whose compiler checks each call.
+            return Row(name, "rename", nearest, detail) if candidates else Row(name, "refuse")
+        for pattern, helper, callee in BRIDGED:
+            if re.fullmatch(rf"(?:{pattern})(\(.*)?", name + detail.partition("@")[2]):
+                callee = nearest if callee == "=" else callee
+                return Row(name, "adjust", callee, f"{helper} {detail}")
+        for hip in candidates:
+            if hip.kind == "template":
+                return Row(name, "rename", hip.name, detail)
+            treatment = signatures.compare(
+                cuda.cursor, hip.cursor, self._renamed.get, self._alike.get
+            )
+            if treatment == "rename" and name in WITH_TWO_SIGNATURES:
+                treatment = "convert"
+            if (
+                treatment
+                and cuda.is_overloaded
+                and (treatment != "rename" or not hip.is_overloaded)
+            ):
+                self.doubts.append(f"{name} loses its overloads")
+            if treatment:
+                return Row(name, treatment, hip.name, detail)
+        for hip in candidates:
+            theirs = hip.cursor.type.spelling
+            self.doubts.append(f"{name} is unsupported: {detail}, but {hip.name} is {theirs}")
+        return Row(name, "unsupported", "-", detail)
 
     def _converting(self, row: Row, cuda: Declaration) -> Row:
         if OTHER_RANDOM_NUMBERS.fullmatch(row.cuda) and row.hip != "-":
-            detail = "type" if cuda.kind == "type" else row.detail
-            return Row(row.cuda, "differs", row.hip, detail)
-        if cuda.kind == "function" and row.treatment in ("rename", "bind"):
-            for names, macro in ADJUSTED.items():
-                if re.fullmatch(names, row.cuda):
-                    detail = f"{macro} {signatures.prototype(cuda.cursor)}"
-                    return Row(row.cuda, "adjust", row.hip, detail)
-        if cuda.kind != "function" or row.treatment not in ("rename", "adapt"):
+            return row._replace(treatment="differs")
+        if cuda.cursor.kind != CursorKind.FUNCTION_DECL:
             return row
-        prototype = signatures.prototype(cuda.cursor)
-        used = self._renumbered.intersection(re.findall(r"\w+", prototype))
+        if row.treatment in ("rename", "convert", "bind"):
+            for names, helper in ADJUSTED.items():
+                if re.fullmatch(names, row.cuda):
+                    return row._replace(treatment="adjust", detail=f"{helper} {row.detail}")
+        used = self._renumbered.intersection(re.findall(r"\w+", row.detail))
         if used and row.treatment == "rename":
-            return Row(row.cuda, "convert", row.hip, prototype)
+            return row._replace(treatment="convert")
         # A header that spells an enum converts it itself.
-        return row._replace(detail=prototype) if used - self._hand_written else row
-
-    def _row(self, cuda: Declaration, candidates: list[Declaration]) -> Row:
-        name = cuda.name
-        candidates = [each for each in candidates if self._same_enum(cuda, each)]
-        nearest = candidates[0].name if candidates else "-"
-        if _is_driver_status(cuda):
-            value = cuda.cursor.enum_value
-            if candidates and candidates[0].cursor.enum_value != value:
-                self.doubts.append(f"{name} is {value}, unlike {nearest}")
-            return Row(name, "status", nearest, str(value))
-        if name in INTEGER_HANDLES:
-            self._types[name] = candidates[0].cursor.type
-            return Row(name, "handle", nearest)
-        # The headers use the libraries' enums, and define only names for the errors' types.
-        is_only_used = not (enums.named_by(cuda) or "cudaError").startswith("cudaError")
-        if name in self._hand_written and not (is_only_used and candidates):
-            if cuda.kind == "type" and candidates and name.endswith(("Complex", "Generator_t")):
-                self._types[name] = candidates[0].cursor.type
-            return Row(name, "adapt", nearest)
-        stem = _SUFFIX.sub("", name)
-        if cuda.kind == "function" and self._symbols.get(stem) == name:
-            return Row(name, "define", nearest, stem)
-        if cuda.kind in ("function", "template"):
-            return self._function(cuda, candidates)
-        if not candidates:
-            self._missing.add(name)
-            return Row(name, "missing")
-        if cuda.kind == "type":
-            self._types[name] = candidates[0].cursor.type
-            self._compare_members(cuda, candidates[0])
-            if _is_opaque(cuda) and name.startswith("CU"):
-                return Row(name, "tag", nearest)
-            if cuda.is_tag:
-                keyword = cuda.cursor.kind.name.removesuffix("_DECL").lower()
-                return Row(name, "rename", nearest, keyword)
-        return Row(name, "rename", nearest, cuda.kind)
-
-    def _same_enum(self, cuda: Declaration, hip: Declaration) -> bool:
-        """HIP has look-alike enums for the runtime and the driver. Members follow their type."""
-        target = self._types.get(cuda.enumeration.spelling) if cuda.enumeration else None
-        if not target or not hip.enumeration:
-            return True
-        return target.get_canonical().get_declaration() == hip.enumeration
-
-    def _function(self, cuda: Declaration, candidates: list[Declaration]) -> Row:
-        for hip in candidates:
-            # Overloads and inline functions are C++, whose compiler checks each call.
-            if "template" in (cuda.kind, hip.kind) or cuda.cursor.is_definition():
-                return Row(cuda.name, "rename", hip.name, "inline")
-            match signatures.compare(cuda.cursor, hip.cursor, self._types.get):
-                case "rename":
-                    return Row(cuda.name, "rename", hip.name, "function")
-                case "bind":
-                    prototype = signatures.prototype(cuda.cursor)
-                    if self._missing.isdisjoint(re.findall(r"\w+", prototype)):
-                        return Row(cuda.name, "bind", hip.name, prototype)
-        for hip in candidates:
-            ours, theirs = cuda.cursor.type.spelling, hip.cursor.type.spelling
-            self.doubts.append(f"{cuda.name} is refused: {ours}, but {hip.name} is {theirs}")
-        return Row(cuda.name, "refuse")
-
-    def _compare_members(self, cuda: Declaration, hip: Declaration) -> None:
-        ours, theirs = _members(cuda.cursor), _members(hip.cursor)
-        if not cuda.is_tag or not ours:
-            return
-        if absent := [member for member in ours if member not in theirs]:
-            self.doubts.append(f"{hip.name} lacks {cuda.name}'s {', '.join(absent)}")
-        elif ours != theirs[: len(ours)]:
-            self.doubts.append(f"{hip.name} has {cuda.name}'s members in another order")
-
-    def _compare_values(self, rows: list[Row], cuda: Declarations, hip: Declarations) -> None:
-        """Doubt the enums that would be numbered differently, or give duplicate `case` labels."""
-        values = defaultdict(set)
-        for row in rows:
-            ours, theirs = cuda[row.cuda], hip.get(row.hip)
-            if row.treatment == "rename" and ours.enumeration and theirs.enumeration:
-                pair = ours.cursor.enum_value, theirs.cursor.enum_value
-                values[ours.enumeration.spelling].add(pair)
-        for enum, pairs in values.items():
-            if len({theirs for _, theirs in pairs}) < len({ours for ours, _ in pairs}):
-                self.doubts.append(f"members of {enum} become equal")
-            elif any(ours != theirs for ours, theirs in pairs):
-                self.doubts.append(f"{enum} is numbered differently")
-
-
-def _with_kept_values(rows: list[Row], cuda: Declarations, hip: Declarations) -> Iterator[Row]:
-    """Give each member of the enums in KEPT_VALUES a value, for a ROCm that lacks the name."""
-    targets: dict[str, Cursor] = {}
-    for row in rows:
-        ours = cuda[row.cuda].enumeration
-        if ours and row.treatment == "rename" and (theirs := hip[row.hip].enumeration):
-            targets.setdefault(ours.get_usr(), theirs)
-    used = {key: _values(enum) for key, enum in targets.items()}
-    for row in rows:
-        enum = cuda[row.cuda].enumeration
-        if not enum or not KEPT_VALUES.fullmatch(enum.spelling):
-            yield row
-            continue
-        key, value = enum.get_usr(), cuda[row.cuda].cursor.enum_value
-        if row.treatment == "rename" and hip[row.hip].enumeration:
-            yield row._replace(detail=_constant(hip[row.hip].cursor.enum_value, targets[key]))
-        elif row.treatment != "missing":
-            yield row
-        elif key not in targets:
-            yield Row(row.cuda, "define", "-", f"({value})")
-        else:
-            # Its own value if that fits, else a spare one that does, else any.
-            room = _room(targets[key])
-            choices = chain([value] if value in room else [], reversed(room), count(len(room)))
-            value = next(choice for choice in choices if choice not in used[key])
-            used[key].add(value)
-            yield Row(row.cuda, "define", "-", _constant(value, targets[key]))
-
-
-def _values(enum: Cursor) -> set[int]:
-    return {member.enum_value for member in enum.get_children() if member.kind.is_declaration()}
-
-
-def _room(enum: Cursor) -> range:
-    """The values that a constant expression can cast to the enum."""
-    return range(1 << max(_values(enum)).bit_length())
-
-
-def _constant(value: int, enum: Cursor) -> str:
-    if value not in _room(enum):
-        return f"({value})"
-    keyword = "enum " if "@E@" in enum.get_usr() else ""  # Unless it is known only by a typedef.
-    return f"(({keyword}{enum.spelling}){value})"
-
-
-def _candidates(
-    cuda: Declaration,
-    family: Family,
-    hip: Declarations,
-    similar: Mapping[str, list[Declaration]],
-) -> Iterator[Declaration]:
-    stem = cuda.name if _is_opaque(cuda) else _SUFFIX.sub("", cuda.name)
-    if exception := EXCEPTIONS.get(cuda.name) or EXCEPTIONS.get(stem):
-        if exception != "-":
-            yield hip[exception]
-        return
-    kinds = ("function", "template") if cuda.kind in ("function", "template") else (cuda.kind,)
-    seen = set()
-    for pattern, replacement in family.spellings:
-        spelling, changed = re.subn(pattern, replacement, cuda.name, count=1)
-        if not changed:
-            continue
-        ranked = sorted(
-            similar.get(_loosely(spelling), ()),
-            # A tag must stay one, to follow `struct`. Otherwise the plainest spelling is best.
-            key=lambda each: (
-                cuda.is_tag > each.is_tag,
-                each.name != spelling,
-                each.name.lower() != spelling.lower(),
-                each.is_tag,
-                len(each.name),
-            ),
-        )
-        for candidate in ranked:
-            # An opaque tag is used through pointers, so a handle of the same name will not do.
-            pointer = [_is_pointer(each) for each in (cuda, candidate)]
-            alike = pointer[0] == pointer[1] or not (cuda.is_tag or candidate.is_tag)
-            if candidate.kind in kinds and alike and candidate.name not in seen:
-                seen.add(candidate.name)
-                yield candidate
-
-
-def _is_opaque(declaration: Declaration) -> bool:
-    return declaration.is_tag and declaration.cursor.get_definition() is None
-
-
-def _is_pointer(declaration: Declaration) -> bool:
-    return declaration.kind == "type" and signatures.shape(declaration.cursor.type)[0] == "pointer"
-
-
-def _members(cursor: Cursor) -> list[str]:
-    record = cursor.type.get_canonical().get_declaration()
-    fields = [
-        each.spelling for each in record.walk_preorder() if each.kind == CursorKind.FIELD_DECL
-    ]
-    return [name for name in fields if not re.match("_*(reserved|pad)", name)]
-
-
-def legacy_blas_rows(legacy: Declarations, hip: Declarations, hand_written: set[str]) -> list[Row]:
-    """The handle-free API of cublas.h, whose names are those of cublas_v2.h."""
-    rows = []
-    for name, declaration in sorted(legacy.items()):
-        namesake = hip.get(name.replace("cu", "hip", 1))
-        if name in hand_written or declaration.kind != "function":
-            rows.append(Row(name, "adapt"))
-        elif namesake and (
-            text := signatures.with_implicit_handle(declaration.cursor, namesake.cursor)
-        ):
-            rows.append(Row(name, "wrap", namesake.name, text))
-        else:
-            rows.append(Row(name, "refuse"))
-    return rows
+        if row.treatment == "adapt" and used - self._spelled:
+            return row._replace(treatment="enclose")
+        return row

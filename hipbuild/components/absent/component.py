@@ -35,11 +35,6 @@ _CUDNN_PARTS = """adv cnn graph heuristic ops engines_precompiled engines_runtim
 _NPP_PARTS = "c ial icc icom idei if ig im ist isu itc s"
 
 RECORDS = [
-    # cuBLAS needs this beside it, so builds link it without calling it.
-    _absent("cuBLASLt", "hipBLASLt", "", "cublasLt.h", "cublasLt")._replace(
-        empty_links=with_static("cublasLt")
-    ),
-    _absent("NVML", "AMD SMI", "nvidia-ml", "nvml.h", "nvidia-ml", symbols="nvml"),
     _absent(
         "cuDNN",
         "MIOpen",

@@ -12,6 +12,7 @@ RECORDS = [
         rocm_library="hipblas",
         links=with_static("cublas"),
         opened_as="cublas",
+        not_supported="CUBLAS_STATUS_NOT_SUPPORTED",
         tables=(
             Table("", ("hipblas*/*.h", "hip/library_types.h"), statuses=r"CUBLAS_STATUS_\w+"),
             Table("legacy", ("hipblas*/*.h",)),

@@ -13,7 +13,8 @@ RECORDS = [
         links=(*with_static("cufft"), "cufft_static_nocallback"),
         so_numbers={11: "10", 12: "11", 13: "12"},
         opened_as="cufft",
-        tables=(Table(rocm_headers=("hipfft/*.h",), only_in_cxx="hipfftXt"),),
+        not_supported="CUFFT_NOT_SUPPORTED",
+        tables=(Table(rocm_headers=("hipfft/*.h",), only_in_cxx="fftXt"),),
         forwards={"cufft.h": "cudalibxt.h cufftXt.h"},
         exported_headers={"hipfft/hipfft.h": "cufft.h", "hipfft/hipfftXt.h": "cufftXt.h"},
     )

@@ -35,6 +35,7 @@ RECORDS = [
         links=with_static("curand"),
         so_numbers=dict.fromkeys((11, 12, 13), "10"),
         opened_as="curand",
+        not_supported="CURAND_STATUS_ARCH_MISMATCH",
         tables=(Table("", ("hiprand/*.h",)), Table("kernel", ("hiprand/*.h",))),
         opt_in=OptIn(
             "HIPBUILD_USE_HIPRAND",

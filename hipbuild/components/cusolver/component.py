@@ -16,6 +16,7 @@ RECORDS = [
         empty_links=("cusolver_lapack_static", "cusolver_metis_static"),
         so_numbers={12: "11", 13: "12"},
         opened_as="cusolver",
+        not_supported="CUSOLVER_STATUS_NOT_SUPPORTED",
         tables=(Table(rocm_headers=("hipsolver/**/*.h",)),),
         exported_headers={"hipsolver/hipsolver.h": " ".join(_HEADERS)},
     )

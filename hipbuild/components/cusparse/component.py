@@ -13,6 +13,7 @@ RECORDS = [
         links=with_static("cusparse"),
         so_numbers={13: "12"},
         opened_as="cusparse",
+        not_supported="CUSPARSE_STATUS_NOT_SUPPORTED",
         tables=(Table(rocm_headers=("hipsparse/**/*.h",), statuses=r"CUSPARSE_STATUS_\w+"),),
         forwards={"cusparse.h": "cusparse_v2.h"},
         exported_headers={"hipsparse/hipsparse.h": "cusparse.h cusparse_v2.h"},

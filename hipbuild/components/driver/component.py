@@ -12,8 +12,12 @@ RECORDS = [
         # libcuda.so.1 comes with the driver, and programs take it to mean an NVIDIA GPU.
         so_numbers=dict.fromkeys((11, 12, 13), ""),
         opened_as="cuda",
-        tables=(Table(rocm_headers=("hip/*.h",), statuses=r"CUDA_SUCCESS|CUDA_ERROR_\w+"),),
-        forwards={"cuda.h": "cudaProfiler.h cudaTypedefs.h"},
+        tables=(
+            Table("", ("hip/*.h",), statuses=r"CUresult|CUDA_SUCCESS|CUDA_ERROR_\w+"),
+            Table("typedefs", has_renames=False),
+        ),
+        not_supported="CUDA_ERROR_NOT_SUPPORTED",
+        forwards={"cuda.h": "cudaProfiler.h", "cudaTypedefs.h": "cudaProfilerTypedefs.h"},
         version_macro="CUDA_VERSION",
         exported_headers={"hip/hip_runtime.h": "cuda.h"},
     )

@@ -26,6 +26,7 @@ RECORDS = [
             "nvptxcompiler_static",
         ),
         opened_as="nvrtc|nvJitLink",
+        not_supported="NVRTC_ERROR_INTERNAL_ERROR",
         tables=(Table(rocm_headers=("hip/hiprtc.h",)),),
         generate=_generate,
         exported_headers={"hip/hiprtc.h": "nvrtc.h"},

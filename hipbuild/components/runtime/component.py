@@ -1,8 +1,11 @@
 """The runtime API, and the headers that come with the language."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from hipbuild.components.model import Component, Table, with_static
+from hipbuild.translate.lexer import Source, Token
+from hipbuild.translate.rules import Edit
 
 # Builds keep these, because the toolkit's headers define them.
 _NUMBER_NAMES = {
@@ -56,6 +59,12 @@ def _synonyms(rocm_include: Path) -> dict[str, str]:
     return {path: f"#pragma once\n#include <{other}>\n" for path, other in _SYNONYMS.items()}
 
 
+def _error_tag(source: Source, token: Token) -> Iterator[Edit]:
+    """`cudaError` is only a typedef, since kernel files often have a variable of that name."""
+    if source.previous_text(token) == b"enum":
+        yield Edit(token.start, token.end, b"hipError_t")
+
+
 RECORDS = [
     Component(
         "the CUDA runtime API",
@@ -66,6 +75,7 @@ RECORDS = [
         empty_links=("cudadevrt", "culibos"),
         is_always_linked=True,
         opened_as="cudart",
+        not_supported="hipbuild_keep_error(hipErrorNotSupported)",
         tables=(
             Table(
                 rocm_headers=("hip/*.h", "hip/amd_detail/amd_channel_descriptor.h"),
@@ -89,6 +99,7 @@ RECORDS = [
             "hip/hip_fp8.h": "cuda_fp8.h",
             "hip/hip_cooperative_groups.h": "cooperative_groups.h",
         },
+        rules={b"cudaError": _error_tag},
         version_macro="CUDART_VERSION",
         exported_names=_NUMBER_NAMES,
         installed_as=("hip/", "hip", "roc", "hsa", "amd_"),

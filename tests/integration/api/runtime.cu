@@ -31,7 +31,7 @@ static void devices() {
   int runtime = 0, driver = 0, warp = 0, major = 0, shared = 0;
   cudaRuntimeGetVersion(&runtime);  // Unchecked, under -Werror.
   cudaDriverGetVersion(&driver);
-  CHECK(runtime == 12040 && driver == 12040 && CUDART_VERSION == 12040);
+  CHECK(runtime == 12090 && driver == 12090 && CUDART_VERSION == 12090);
   cudaDeviceProp device;
   CHECK(cudaGetDeviceProperties(&device, 0) == cudaSuccess);
   CHECK(device.warpSize == 32 && device.major == 8 && device.minor == 0);

@@ -119,3 +119,19 @@ def test_empty_vectors(blas):
             result = np.full(1, 9, dtype)
             cu.call(f"cublas{name}", blas, n, x, step, result)
             assert result == 0, (name, n, step)
+
+
+@pytest.mark.no_kernel
+@pytest.mark.amd_only
+def test_hints_are_ignored(blas):
+    cu.cublasSetSmCountTarget(blas, 4)
+    count = np.full(1, 9, "i")
+    cu.cublasGetSmCountTarget(blas, count)
+    assert count == 0
+
+
+@pytest.mark.no_kernel
+@pytest.mark.amd_only
+def test_a_call_without_a_counterpart_is_not_supported(blas):
+    status = cu.status("cublasStpttr", blas, "CUBLAS_FILL_MODE_LOWER", 0, None, None, 1)
+    assert status == "NOT_SUPPORTED"

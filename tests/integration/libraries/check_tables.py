@@ -73,7 +73,7 @@ def test_a_new_adapter_would_be_missed():
         ),
         Row("cublasAdjusted", "adjust", "-", "HIPBUILD_NEW int @()"),
         Row("cublasPlan", "handle"),
-        Row("CUBLAS_OP_NEW", "member", "-", "cublasOperation_t 9"),
+        Row("CUBLAS_OP_NEW", "member", "HIPBLAS_OP_NEW", "cublasOperation_t 9"),
     ]
     missed = tables.unexercised(tables.rows() + new, USED)
     assert missed[-len(new) :] == [row.cuda for row in new]

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from hipbuild.components import names
+from hipbuild.settings import Settings
 
 WITH_HANDLES = ("cublas", "cublas_v2", "cufft", "cusparse", "cusolver", "curand")
 LEGACY = ("cublas_legacy",)
@@ -11,19 +12,16 @@ LEGACY = ("cublas_legacy",)
 
 @cache
 def rows(tables=WITH_HANDLES):
-    return [names.Row(*map(bytes.decode, row)) for table in tables for row in names.rows(table)]
+    return [row for table in tables for row in names.rows(table, Settings().cuda_version_macro)]
 
 
 def is_function(row):
-    if row.treatment == "adapt":
-        return not re.search(r"_s?t$|^cublasStatus$", row.cuda)
-    if row.treatment == "define":
-        return row.detail.isidentifier()
-    return row.detail == "function" or "@" in row.detail
+    is_synonym = re.fullmatch(r"#define @ cu\w+_?[A-Z]\w+", row.detail) and row.cuda.endswith("_v2")
+    return bool(row.prototype or is_synonym)
 
 
 def is_constant(row):
-    return row.cuda.isupper() and row.treatment in ("rename", "member", "define")
+    return row.cuda.isupper() and not row.is_type and not row.detail.startswith("#define @(")
 
 
 @cache
@@ -49,7 +47,7 @@ def unexercised(table, used):
             return row.cuda in prototypes
         if row.treatment == "enum" and "Status" in row.cuda:
             return any(n in names for n, of in members().items() if of[0] == row.cuda and of[1])
-        if row.treatment == "member" and "_STATUS_" not in row.cuda:
+        if row.treatment == "member" and row.hip != "-" and "_STATUS_" not in row.cuda:
             apis = {"port", "port-by-number"} | (set() if is_refused(row.cuda) else {"plain"})
             return used >= {(api, row.cuda) for api in apis}
         return True

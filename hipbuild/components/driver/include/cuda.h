@@ -11,6 +11,20 @@
 #define CUDA_CB
 
 #include <cuda_runtime_api.h>
+
+// HIP makes this a macro for its own success. That suits only a port that has renamed the type.
+#ifndef CUresult
+#undef CUDA_SUCCESS
+#endif
+
 #include <hipbuild/aliases/driver.h>
+#include <hipbuild/aliases/driver_typedefs_finder.h>
+
+#ifndef cudaGetDriverEntryPoint
+#define cudaGetDriverEntryPoint hipbuild_entry_point_now
+#endif
+#if CUDA_VERSION >= 12050 && !defined(cudaGetDriverEntryPointByVersion)
+#define cudaGetDriverEntryPointByVersion hipbuild_entry_point_by_version
+#endif
 
 #endif

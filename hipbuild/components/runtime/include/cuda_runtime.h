@@ -7,7 +7,12 @@
 #define __VECTOR_FUNCTIONS_H__
 
 #include <cuda_runtime_api.h>
+#pragma push_macro("CUDA_SUCCESS")
 #include <hip/hip_runtime.h>
+// HIP defines it, and a project that does without <cuda.h> may declare its own.
+#if !defined(HIPBUILD_PORT) || !HIPBUILD_PORT
+#pragma pop_macro("CUDA_SUCCESS")
+#endif
 
 #ifdef __cplusplus
 #include <hipbuild/dialect.h>

@@ -133,7 +133,7 @@ hipError_t between_events(hipEvent_t start, hipEvent_t stop, hipStream_t stream,
 
 Work sim::kernel_work(const hipKernelNodeParams* request) {
   require(request != nullptr);
-  return launch(find_kernel(request->func), request->func,
+  return launch(find_node_kernel(request->func), request->func,
                 {request->gridDim, request->blockDim, request->sharedMemBytes},
                 request->kernelParams, request->extra);
 }

@@ -3,4 +3,7 @@
 
 #define NVTX_VERSION 3
 
-#include <hipbuild/api/nvtx.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <hipbuild/aliases/nvtx.h>

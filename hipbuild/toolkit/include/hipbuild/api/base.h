@@ -1,10 +1,11 @@
 // What the API headers are written with. They serve C, C++ and HIP alike.
 //
-// The headers in this folder use HIP's names, and spell a CUDA name other than an enum's only where
-// they define it: that is how tools/generate_names knows which names to leave to them. Each is
-// included by the generated header of the same name in hipbuild/aliases/.
+// The headers in this folder call HIP's functions, and spell the name of one of CUDA's only where
+// they define it: that is how tools/generate_names knows which to leave to them. Each is included
+// by the generated header of the same name in hipbuild/aliases/, after its types.
 #pragma once
 
+#include <hipbuild/api/unsupported.h>
 #include <hipbuild/config.h>
 
 #ifdef __cplusplus
@@ -16,6 +17,27 @@
 #endif
 
 #define HIPBUILD_QUOTE(text) #text
+
+// What components/names.py calls ONLY_IN_CUDA.
+#define HIPBUILD_ONLY_IN_CUDA 0x10000
+
+// A member that ROCm's enum lacks. To clang, a cast beyond the others' range is no constant.
+#ifndef __cplusplus
+#define HIPBUILD_MEMBER(Enum, name, number) enum { name = number }
+#elif defined(__clang__) && __cplusplus >= 201103L
+#define HIPBUILD_MEMBER(Enum, name, number) constexpr Enum name = __builtin_bit_cast(Enum, number)
+#else
+#define HIPBUILD_MEMBER(Enum, name, number) const Enum name = (Enum)number
+#endif
+
+// Is given a call's arguments and then 12 names, and picks by the count of arguments, from the end.
+#define HIPBUILD_BY_COUNT(a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, name, ...) name
+
+// Helpers for a hint that may be ignored, and for a question about what AMD GPUs lack. Every
+// library's success is 0.
+#define HIPBUILD_IGNORED(...) 0
+#define HIPBUILD_ZERO_IN_FIRST(answer, ...) (memset(answer, 0, sizeof *answer), 0)
+#define HIPBUILD_ZERO_IN_SECOND(handle, answer) HIPBUILD_ZERO_IN_FIRST(answer, handle)
 
 // Makes a declaration with CUDA's types refer to the ROCm function that takes the same bits.
 // ROCm's own macros (versioned and per-thread symbols) are expanded first.

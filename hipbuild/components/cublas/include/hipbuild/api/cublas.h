@@ -66,7 +66,7 @@ static inline hipbuild_blas_note* hipbuild_blas_make_note(hipblasHandle_t handle
 
 // A math mode permits shortcuts and requires none. hipBLAS rejects most, and its default satisfies
 // all, so a mode is only remembered.
-static inline cublasStatus_t cublasSetMathMode(hipblasHandle_t handle, int mode) {
+static inline cublasStatus_t cublasSetMathMode(hipblasHandle_t handle, cublasMath_t mode) {
   if (!handle) return CUBLAS_STATUS_NOT_INITIALIZED;
   hipbuild_blas_note* note = hipbuild_blas_make_note(handle);
   if (!note) return CUBLAS_STATUS_ALLOC_FAILED;
@@ -120,17 +120,6 @@ static inline cublasComputeType_t hipbuild_blas_compute_for(hipDataType data) {
                                                   : CUBLAS_COMPUTE_32F;
 }
 
-#ifdef __cplusplus
-struct hipbuild_blas_compute {
-  hipbuild_blas_compute(cublasComputeType_t type) : type(type) {}
-  hipbuild_blas_compute(hipDataType data) : type(hipbuild_blas_compute_for(data)) {}
-  operator cublasComputeType_t() const { return type; }
-  cublasComputeType_t type;
-};
-#else
-typedef cublasComputeType_t hipbuild_blas_compute;
-#endif
-
 // hipBLAS has kernels only for the plain precisions, which satisfy the others.
 static inline hipblasComputeType_t hipbuild_blas_plain(hipblasComputeType_t asked) {
   switch (asked) {
@@ -162,8 +151,7 @@ static inline cublasStatus_t cublasGemmEx(hipblasHandle_t handle, cublasOperatio
                                           const void* alpha, const void* a, hipDataType a_type,
                                           int lda, const void* b, hipDataType b_type, int ldb,
                                           const void* beta, void* c, hipDataType c_type, int ldc,
-                                          hipbuild_blas_compute compute,
-                                          cublasGemmAlgo_t algorithm) {
+                                          cublasComputeType_t compute, cublasGemmAlgo_t algorithm) {
   (void)algorithm;
   return hipbuild_from_rocm_cublasStatus_t(hipblasGemmEx(
       handle, hipbuild_to_rocm_cublasOperation_t(op_a), hipbuild_to_rocm_cublasOperation_t(op_b), m,
@@ -175,7 +163,7 @@ static inline cublasStatus_t cublasGemmBatchedEx(
     hipblasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k,
     const void* alpha, const void* const* a, hipDataType a_type, int lda, const void* const* b,
     hipDataType b_type, int ldb, const void* beta, void* const* c, hipDataType c_type, int ldc,
-    int count, hipbuild_blas_compute compute, cublasGemmAlgo_t algorithm) {
+    int count, cublasComputeType_t compute, cublasGemmAlgo_t algorithm) {
   (void)algorithm;
   return hipbuild_from_rocm_cublasStatus_t(hipblasGemmBatchedEx(
       handle, hipbuild_to_rocm_cublasOperation_t(op_a), hipbuild_to_rocm_cublasOperation_t(op_b), m,
@@ -187,7 +175,7 @@ static inline cublasStatus_t cublasGemmStridedBatchedEx(
     hipblasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k,
     const void* alpha, const void* a, hipDataType a_type, int lda, long long a_stride,
     const void* b, hipDataType b_type, int ldb, long long b_stride, const void* beta, void* c,
-    hipDataType c_type, int ldc, long long c_stride, int count, hipbuild_blas_compute compute,
+    hipDataType c_type, int ldc, long long c_stride, int count, cublasComputeType_t compute,
     cublasGemmAlgo_t algorithm) {
   (void)algorithm;
   return hipbuild_from_rocm_cublasStatus_t(hipblasGemmStridedBatchedEx(
@@ -195,6 +183,41 @@ static inline cublasStatus_t cublasGemmStridedBatchedEx(
       n, k, alpha, a, a_type, lda, a_stride, b, b_type, ldb, b_stride, beta, c, c_type, ldc,
       c_stride, count, hipbuild_blas_precision(compute), HIPBLAS_GEMM_DEFAULT));
 }
+
+#ifdef __cplusplus
+
+static inline cublasStatus_t cublasGemmEx(hipblasHandle_t handle, cublasOperation_t op_a,
+                                          cublasOperation_t op_b, int m, int n, int k,
+                                          const void* alpha, const void* a, hipDataType a_type,
+                                          int lda, const void* b, hipDataType b_type, int ldb,
+                                          const void* beta, void* c, hipDataType c_type, int ldc,
+                                          hipDataType compute, cublasGemmAlgo_t algorithm) {
+  return cublasGemmEx(handle, op_a, op_b, m, n, k, alpha, a, a_type, lda, b, b_type, ldb, beta, c,
+                      c_type, ldc, hipbuild_blas_compute_for(compute), algorithm);
+}
+
+static inline cublasStatus_t cublasGemmBatchedEx(
+    hipblasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k,
+    const void* alpha, const void* const* a, hipDataType a_type, int lda, const void* const* b,
+    hipDataType b_type, int ldb, const void* beta, void* const* c, hipDataType c_type, int ldc,
+    int count, hipDataType compute, cublasGemmAlgo_t algorithm) {
+  return cublasGemmBatchedEx(handle, op_a, op_b, m, n, k, alpha, a, a_type, lda, b, b_type, ldb,
+                             beta, c, c_type, ldc, count, hipbuild_blas_compute_for(compute),
+                             algorithm);
+}
+
+static inline cublasStatus_t cublasGemmStridedBatchedEx(
+    hipblasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k,
+    const void* alpha, const void* a, hipDataType a_type, int lda, long long a_stride,
+    const void* b, hipDataType b_type, int ldb, long long b_stride, const void* beta, void* c,
+    hipDataType c_type, int ldc, long long c_stride, int count, hipDataType compute,
+    cublasGemmAlgo_t algorithm) {
+  return cublasGemmStridedBatchedEx(handle, op_a, op_b, m, n, k, alpha, a, a_type, lda, a_stride, b,
+                                    b_type, ldb, b_stride, beta, c, c_type, ldc, c_stride, count,
+                                    hipbuild_blas_compute_for(compute), algorithm);
+}
+
+#endif
 
 // The same three with 64-bit sizes, which not every ROCm has. A precision has been converted.
 #define HIPBUILD_BLAS_GEMM(gemm, handle, op_a, op_b, m, n, k, alpha, a, a_type, lda, b, b_type,  \

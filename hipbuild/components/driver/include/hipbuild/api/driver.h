@@ -1,17 +1,9 @@
 // The parts of the driver API that need more than a new declaration.
 #pragma once
 
-// A type of its own, because projects overload their checks on both APIs' statuses.
-typedef enum cudaError_enum CUresult;
-
-// An integer that takes offsets, where HIP has void*.
-typedef unsigned long long CUdeviceptr, CUdeviceptr_v2;
-
-typedef uint32_t cuuint32_t;
-typedef uint64_t cuuint64_t;
-typedef void (*CUstreamCallback)(hipStream_t stream, CUresult status, void* data);
-typedef size_t (*CUoccupancyB2DSize)(int block);
-
+#include <hipbuild/api/driver_contexts.h>
+#include <hipbuild/api/driver_entry_points.h>
+#include <hipbuild/api/driver_graphs.h>
 #include <hipbuild/api/driver_launches.h>
 #include <hipbuild/api/driver_memory.h>
 
@@ -30,8 +22,14 @@ static inline CUresult cuDriverGetVersion(int* version) {
   return (CUresult)cudaDriverGetVersion(version);
 }
 
-static inline CUresult cuProfilerStart(void) { return CUDA_SUCCESS; }
-static inline CUresult cuProfilerStop(void) { return CUDA_SUCCESS; }
+// HIP loads a module's code when one of its functions is first asked for.
+#define HIPBUILD_LOADING_MODE(mode) (*mode = CU_MODULE_LAZY_LOADING, hipSuccess)
+#define HIPBUILD_IS_LOADED(state, function) (*state = CU_FUNCTION_LOADING_STATE_LOADED, hipSuccess)
+
+static inline hipError_t hipbuild_function_name(const char** name, hipFunction_t function) {
+  return name && function && (*name = hipKernelNameRef(function)) ? hipSuccess
+                                                                  : hipErrorInvalidValue;
+}
 
 static inline CUresult cuDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute,
                                             hipDevice_t device) {
@@ -56,6 +54,15 @@ static inline CUresult cuOccupancyMaxPotentialBlockSize(int* grid, int* block,
     status =
         hipModuleOccupancyMaxPotentialBlockSize(grid, block, function, shared_for(*block), *block);
   return (CUresult)status;
+}
+
+// The only flag concerns a cache mode that AMD GPUs lack.
+static inline CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int* grid, int* block,
+                                                                 hipFunction_t function,
+                                                                 CUoccupancyB2DSize shared_for,
+                                                                 size_t shared, int limit,
+                                                                 unsigned flags) {
+  return cuOccupancyMaxPotentialBlockSize(grid, block, function, shared_for, shared, limit);
 }
 
 static inline CUresult cuStreamWaitValue32(hipStream_t stream, CUdeviceptr address,

@@ -21,12 +21,23 @@ static inline CUresult cuFuncSetAttribute(hipFunction_t function, hipFunction_at
   int fixed;
   if (!function) return CUDA_ERROR_INVALID_HANDLE;
   if (attribute == HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT) return CUDA_SUCCESS;
+  if ((int)attribute >= hipbuild_first_cluster_attribute)
+    return (CUresult)hipbuild_set_cluster_attribute(attribute, value);
   if (attribute != HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES || value < 0)
     return CUDA_ERROR_INVALID_VALUE;
   const hipError_t status =
       hipFuncGetAttribute(&fixed, HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function);
   if (status != hipSuccess) return (CUresult)status;
   return (CUresult)hipbuild_opt_in(hipbuild_function_site(function), (size_t)fixed, (size_t)value);
+}
+
+static inline hipError_t hipbuild_function_attribute(int* value, hipFunction_attribute attribute,
+                                                     hipFunction_t function) {
+  if (!value || !function) return hipErrorInvalidValue;
+  if ((int)attribute >= hipbuild_first_cluster_attribute) return *value = 0, hipSuccess;
+  if (attribute == HIP_FUNC_ATTRIBUTE_PTX_VERSION || attribute == HIP_FUNC_ATTRIBUTE_BINARY_VERSION)
+    return *value = hipbuild_device_capability() / 10, hipSuccess;
+  return hipFuncGetAttribute(value, attribute, function);
 }
 
 static inline CUresult cuLaunchKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y,
@@ -42,12 +53,12 @@ static inline CUresult cuLaunchKernel(hipFunction_t function, unsigned grid_x, u
   return hipbuild_driver_launched(function, grid, block, shared, status);
 }
 
-#if HIP_VERSION_MAJOR >= 6
 static inline CUresult cuLaunchCooperativeKernel(hipFunction_t function, unsigned grid_x,
                                                  unsigned grid_y, unsigned grid_z, unsigned block_x,
                                                  unsigned block_y, unsigned block_z,
                                                  unsigned shared, hipStream_t stream,
                                                  void** arguments) {
+#if HIP_VERSION_MAJOR >= 6
   const dim3 grid = {grid_x, grid_y, grid_z}, block = {block_x, block_y, block_z};
   const hipError_t status =
       hipbuild_can_dispatch(grid, block)
@@ -55,23 +66,28 @@ static inline CUresult cuLaunchCooperativeKernel(hipFunction_t function, unsigne
                                              block_z, shared, stream, arguments)
           : hipErrorInvalidValue;
   return hipbuild_driver_launched(function, grid, block, shared, status);
-}
 #else
-HIPBUILD_REFUSE(cuLaunchCooperativeKernel,
-                "needs a newer ROCm, one that has hipModuleLaunchCooperativeKernel");
+  return (CUresult)hipbuild_not_supported("a module's cooperative launch needs ROCm 6");
 #endif
+}
 
-#if HIP_VERSION_MAJOR >= 7
-static inline CUresult cuLaunchKernelEx(const HIP_LAUNCH_CONFIG* config, hipFunction_t function,
+static inline hipError_t hipbuild_launch_function(const CUlaunchConfig* config,
+                                                  hipFunction_t function, void** arguments,
+                                                  void** extra) {
+  HIPBUILD_LAUNCH_AS_CONFIGURED(
+      config, value, config->hStream,
+      is_cooperative
+          ? cuLaunchCooperativeKernel(function, config->gridDimX, config->gridDimY,
+                                      config->gridDimZ, config->blockDimX, config->blockDimY,
+                                      config->blockDimZ, config->sharedMemBytes, config->hStream,
+                                      arguments)
+          : cuLaunchKernel(function, config->gridDimX, config->gridDimY, config->gridDimZ,
+                           config->blockDimX, config->blockDimY, config->blockDimZ,
+                           config->sharedMemBytes, config->hStream, arguments, extra));
+}
+
+static inline CUresult cuLaunchKernelEx(const CUlaunchConfig* config, hipFunction_t function,
                                         void** arguments, void** extra) {
   if (!config) return CUDA_ERROR_INVALID_VALUE;
-  const dim3 grid = {config->gridDimX, config->gridDimY, config->gridDimZ};
-  const dim3 block = {config->blockDimX, config->blockDimY, config->blockDimZ};
-  const hipError_t status = hipbuild_can_dispatch(grid, block)
-                                ? hipDrvLaunchKernelEx(config, function, arguments, extra)
-                                : hipErrorInvalidValue;
-  return hipbuild_driver_launched(function, grid, block, config->sharedMemBytes, status);
+  return (CUresult)hipbuild_launch_function(config, function, arguments, extra);
 }
-#else
-HIPBUILD_REFUSE(cuLaunchKernelEx, "needs a newer ROCm, one that has hipDrvLaunchKernelEx");
-#endif

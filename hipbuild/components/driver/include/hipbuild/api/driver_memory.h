@@ -1,98 +1,46 @@
 // The driver API's copies, whose descriptions hold device addresses as integers.
 #pragma once
 
+// HIP gave this member of an allocation's properties CUDA's name late.
+#if HIP_VERSION < 70200000
+#define requestedHandleTypes requestedHandleType
+#endif
+
 static inline CUresult cuMemAllocHost(void** pointer, size_t size) {
   return (CUresult)hipHostMalloc(pointer, size, hipHostMallocDefault);
 }
 
-static inline CUresult cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t size) {
-  return (CUresult)hipMemcpy((void*)to, (const void*)from, size, hipMemcpyDefault);
-}
-
-static inline CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size,
-                                     hipStream_t stream) {
-  return (CUresult)hipMemcpyAsync((void*)to, (const void*)from, size, hipMemcpyDefault, stream);
-}
-
-typedef struct CUDA_MEMCPY2D_st {
-  size_t srcXInBytes, srcY;
-  hipMemoryType srcMemoryType;
-  const void* srcHost;
-  CUdeviceptr srcDevice;
-  hipArray_t srcArray;
-  size_t srcPitch;
-  size_t dstXInBytes, dstY;
-  hipMemoryType dstMemoryType;
-  void* dstHost;
-  CUdeviceptr dstDevice;
-  hipArray_t dstArray;
-  size_t dstPitch;
-  size_t WidthInBytes, Height;
-} CUDA_MEMCPY2D, CUDA_MEMCPY2D_v2;
-
-typedef struct CUDA_MEMCPY3D_st {
-  size_t srcXInBytes, srcY, srcZ, srcLOD;
-  hipMemoryType srcMemoryType;
-  const void* srcHost;
-  CUdeviceptr srcDevice;
-  hipArray_t srcArray;
-  void* reserved0;
-  size_t srcPitch, srcHeight;
-  size_t dstXInBytes, dstY, dstZ, dstLOD;
-  hipMemoryType dstMemoryType;
-  void* dstHost;
-  CUdeviceptr dstDevice;
-  hipArray_t dstArray;
-  void* reserved1;
-  size_t dstPitch, dstHeight;
-  size_t WidthInBytes, Height, Depth;
-} CUDA_MEMCPY3D, CUDA_MEMCPY3D_v2;
+// An address tells HIP where it lies, so contexts do not matter.
+#define HIPBUILD_COPY(call, to, from, size) \
+  call((void*)to, (const void*)from, size, hipMemcpyDefault)
+#define HIPBUILD_COPY_ASYNC(call, to, from, size, stream) \
+  call((void*)to, (const void*)from, size, hipMemcpyDefault, stream)
+#define HIPBUILD_COPY_PEER(call, to, to_context, from, from_context, size) \
+  HIPBUILD_COPY(call, to, from, size)
+#define HIPBUILD_COPY_PEER_ASYNC(call, to, to_context, from, from_context, size, stream) \
+  HIPBUILD_COPY_ASYNC(call, to, from, size, stream)
 
 // The members that two and three dimensions share, for the side `src` or `dst`.
-#define HIPBUILD_COPY_SIDE(to, from, side)                                          \
-  (to.side##XInBytes = from->side##XInBytes, to.side##Y = from->side##Y,            \
-   to.side##MemoryType = from->side##MemoryType, to.side##Host = from->side##Host,  \
-   to.side##Device = (void*)from->side##Device, to.side##Array = from->side##Array, \
-   to.side##Pitch = from->side##Pitch)
+#define HIPBUILD_COPY_SIDE(to, from, side)                                       \
+  (to.side##XInBytes = from.side##XInBytes, to.side##Y = from.side##Y,           \
+   to.side##MemoryType = from.side##MemoryType, to.side##Host = from.side##Host, \
+   to.side##Device = (__typeof__(to.side##Device))from.side##Device,             \
+   to.side##Array = from.side##Array, to.side##Pitch = from.side##Pitch)
 
-static inline hip_Memcpy2D hipbuild_copy_2d(const CUDA_MEMCPY2D* copy) {
-  hip_Memcpy2D hip;
-  HIPBUILD_COPY_SIDE(hip, copy, src);
-  HIPBUILD_COPY_SIDE(hip, copy, dst);
-  hip.WidthInBytes = copy->WidthInBytes, hip.Height = copy->Height;
-  return hip;
-}
+#define HIPBUILD_COPY_RECTANGLE(to, from)                                \
+  (HIPBUILD_COPY_SIDE(to, from, src), HIPBUILD_COPY_SIDE(to, from, dst), \
+   to.WidthInBytes = from.WidthInBytes, to.Height = from.Height)
 
-static inline HIP_MEMCPY3D hipbuild_copy_3d(const CUDA_MEMCPY3D* copy) {
-  HIP_MEMCPY3D hip;
-  HIPBUILD_COPY_SIDE(hip, copy, src);
-  HIPBUILD_COPY_SIDE(hip, copy, dst);
-  hip.srcZ = copy->srcZ, hip.srcLOD = copy->srcLOD, hip.srcHeight = copy->srcHeight;
-  hip.dstZ = copy->dstZ, hip.dstLOD = copy->dstLOD, hip.dstHeight = copy->dstHeight;
-  hip.WidthInBytes = copy->WidthInBytes, hip.Height = copy->Height, hip.Depth = copy->Depth;
-  return hip;
-}
+#define HIPBUILD_COPY_BOX(to, from)                                                 \
+  (HIPBUILD_COPY_RECTANGLE(to, from), to.srcZ = from.srcZ, to.srcLOD = from.srcLOD, \
+   to.srcHeight = from.srcHeight, to.dstZ = from.dstZ, to.dstLOD = from.dstLOD,     \
+   to.dstHeight = from.dstHeight, to.Depth = from.Depth)
 
-#undef HIPBUILD_COPY_SIDE
+#define HIPBUILD_WITH_2D(given, call) \
+  HIPBUILD_WITH(hip_Memcpy2D, HIPBUILD_COPY_RECTANGLE, given, call)
+#define HIPBUILD_WITH_3D(given, call) HIPBUILD_WITH(HIP_MEMCPY3D, HIPBUILD_COPY_BOX, given, call)
 
-static inline CUresult cuMemcpy2D(const CUDA_MEMCPY2D* copy) {
-  const hip_Memcpy2D hip = hipbuild_copy_2d(copy);
-  return (CUresult)hipMemcpyParam2D(&hip);
-}
-
-static inline CUresult cuMemcpy2DUnaligned(const CUDA_MEMCPY2D* copy) { return cuMemcpy2D(copy); }
-
-static inline CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* copy, hipStream_t stream) {
-  const hip_Memcpy2D hip = hipbuild_copy_2d(copy);
-  return (CUresult)hipMemcpyParam2DAsync(&hip, stream);
-}
-
-static inline CUresult cuMemcpy3D(const CUDA_MEMCPY3D* copy) {
-  const HIP_MEMCPY3D hip = hipbuild_copy_3d(copy);
-  return (CUresult)hipDrvMemcpy3D(&hip);
-}
-
-static inline CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D* copy, hipStream_t stream) {
-  const HIP_MEMCPY3D hip = hipbuild_copy_3d(copy);
-  return (CUresult)hipDrvMemcpy3DAsync(&hip, stream);
-}
+#define HIPBUILD_COPY_2D(call, given) HIPBUILD_WITH_2D(given, call(&hip))
+#define HIPBUILD_COPY_2D_ASYNC(call, given, stream) HIPBUILD_WITH_2D(given, call(&hip, stream))
+#define HIPBUILD_COPY_3D(call, given) HIPBUILD_WITH_3D(given, call(&hip))
+#define HIPBUILD_COPY_3D_ASYNC(call, given, stream) HIPBUILD_WITH_3D(given, call(&hip, stream))

@@ -3,62 +3,6 @@
 // ROCTx knows only narrow text: domains, categories, colours, payloads and names are dropped.
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
-
-#define NVTX_SUCCESS 0
-#define NVTX_FAIL 1
-#define NVTX_NO_PUSH_POP_TRACKING (-2)
-
-typedef uint64_t nvtxRangeId_t;
-typedef struct nvtxDomainRegistration_st* nvtxDomainHandle_t;
-typedef struct nvtxStringRegistration_st* nvtxStringHandle_t;  // Points to the text.
-
-typedef enum nvtxColorType_t { NVTX_COLOR_UNKNOWN, NVTX_COLOR_ARGB } nvtxColorType_t;
-
-typedef enum nvtxMessageType_t {
-  NVTX_MESSAGE_UNKNOWN,
-  NVTX_MESSAGE_TYPE_ASCII,
-  NVTX_MESSAGE_TYPE_UNICODE,
-  NVTX_MESSAGE_TYPE_REGISTERED,
-} nvtxMessageType_t;
-
-typedef enum nvtxPayloadType_t {
-  NVTX_PAYLOAD_UNKNOWN,
-  NVTX_PAYLOAD_TYPE_UNSIGNED_INT64,
-  NVTX_PAYLOAD_TYPE_INT64,
-  NVTX_PAYLOAD_TYPE_DOUBLE,
-  NVTX_PAYLOAD_TYPE_UNSIGNED_INT32,
-  NVTX_PAYLOAD_TYPE_INT32,
-  NVTX_PAYLOAD_TYPE_FLOAT,
-} nvtxPayloadType_t;
-
-typedef union nvtxMessageValue_t {
-  const char* ascii;
-  const wchar_t* unicode;
-  nvtxStringHandle_t registered;
-} nvtxMessageValue_t;
-
-typedef struct nvtxEventAttributes_v2 {
-  uint16_t version, size;
-  uint32_t category;
-  int32_t colorType;
-  uint32_t color;
-  int32_t payloadType, reserved0;
-  union payload_t {
-    uint64_t ullValue;
-    int64_t llValue;
-    double dValue;
-    uint32_t uiValue;
-    int32_t iValue;
-    float fValue;
-  } payload;
-  int32_t messageType;
-  nvtxMessageValue_t message;
-} nvtxEventAttributes_v2, nvtxEventAttributes_t;
-
-#define NVTX_EVENT_ATTRIB_STRUCT_SIZE ((uint16_t)sizeof(nvtxEventAttributes_t))
-
 static void hipbuild_tx_mark(const char*) __attribute__((weakref("roctxMarkA")));
 static int hipbuild_tx_push(const char*) __attribute__((weakref("roctxRangePushA")));
 static int hipbuild_tx_pop(void) __attribute__((weakref("roctxRangePop")));
@@ -134,7 +78,7 @@ static inline void nvtxDomainRangeEnd(nvtxDomainHandle_t domain, nvtxRangeId_t r
   nvtxRangeEnd(range);
 }
 
-// A registered string lives as long as the program.
+// The handle points to the text, which lives as long as the program.
 static inline nvtxStringHandle_t nvtxDomainRegisterStringA(nvtxDomainHandle_t domain,
                                                            const char* text) {
   return hipbuild_tx_mark ? (nvtxStringHandle_t)__builtin_strdup(text) : NULL;
@@ -145,6 +89,12 @@ static inline nvtxStringHandle_t nvtxDomainRegisterStringW(nvtxDomainHandle_t do
   return NULL;
 }
 
+static inline nvtxResourceHandle_t nvtxDomainResourceCreate(nvtxDomainHandle_t domain,
+                                                            nvtxResourceAttributes_t* resource) {
+  return NULL;
+}
+
+static inline void nvtxDomainResourceDestroy(nvtxResourceHandle_t resource) {}
 static inline void nvtxInitialize(const void* reserved) {}
 static inline void nvtxNameCategoryA(uint32_t category, const char* name) {}
 static inline void nvtxNameCategoryW(uint32_t category, const wchar_t* name) {}
@@ -154,20 +104,6 @@ static inline void nvtxDomainNameCategoryW(nvtxDomainHandle_t domain, uint32_t c
                                            const wchar_t* name) {}
 static inline void nvtxNameOsThreadA(uint32_t thread, const char* name) {}
 static inline void nvtxNameOsThreadW(uint32_t thread, const wchar_t* name) {}
-static inline void nvtxNameCudaDeviceA(int device, const char* name) {}
-static inline void nvtxNameCudaDeviceW(int device, const wchar_t* name) {}
-static inline void nvtxNameCuDeviceA(int device, const char* name) {}
-static inline void nvtxNameCuDeviceW(int device, const wchar_t* name) {}
-static inline void nvtxNameCudaStreamA(const void* stream, const char* name) {}
-static inline void nvtxNameCudaStreamW(const void* stream, const wchar_t* name) {}
-static inline void nvtxNameCuStreamA(const void* stream, const char* name) {}
-static inline void nvtxNameCuStreamW(const void* stream, const wchar_t* name) {}
-static inline void nvtxNameCudaEventA(const void* event, const char* name) {}
-static inline void nvtxNameCudaEventW(const void* event, const wchar_t* name) {}
-static inline void nvtxNameCuEventA(const void* event, const char* name) {}
-static inline void nvtxNameCuEventW(const void* event, const wchar_t* name) {}
-static inline void nvtxNameCuContextA(const void* context, const char* name) {}
-static inline void nvtxNameCuContextW(const void* context, const wchar_t* name) {}
 
 #pragma GCC diagnostic pop
 

@@ -1,11 +1,12 @@
 // The parts of the runtime API that need more than a new name.
 #pragma once
 
+#include <hipbuild/api/round_mode.h>
 #include <hipbuild/api/runtime_devices.h>
+#include <hipbuild/api/runtime_graphs.h>
 #include <hipbuild/api/runtime_kernels.h>
 #include <hipbuild/api/runtime_launches.h>
 #include <hipbuild/api/runtime_memory.h>
-#include <hipbuild/api/runtime_streams.h>
 
 // Kernel files often have a variable of this name, and generated host files say `enum cudaError`.
 #ifdef __HIP__
@@ -19,9 +20,28 @@ static inline const char* cudaGetErrorName(hipError_t error) {
   return name ? name : hipGetErrorName(error);
 }
 
-// ROCm's profilers record the whole run, and its versions of these two only return an error.
-static inline hipError_t cudaProfilerStart(void) { return hipSuccess; }
-static inline hipError_t cudaProfilerStop(void) { return hipSuccess; }
+static inline hipError_t cudaEventCreate(hipEvent_t* event) { return hipEventCreate(event); }
+
+#ifdef __cplusplus
+static inline hipError_t cudaEventCreate(hipEvent_t* event, unsigned flags) {
+  return hipEventCreateWithFlags(event, flags);
+}
+#endif
+
+static inline hipError_t cudaStreamWaitEvent(hipStream_t stream, hipEvent_t event,
+                                             unsigned flags HIPBUILD_DEFAULT(0)) {
+  return hipStreamWaitEvent(stream, event, flags);
+}
+
+// Whether the thread that waits to call it spins or sleeps is a hint.
+#define HIPBUILD_LAUNCH_ON_HOST(call, stream, function, data, waiting) call(stream, function, data)
+
+// The driver API's header replaces these two.
+#define HIPBUILD_ENTRY_POINT(name, address, flags, result)                    \
+  (*address = NULL, result && (*result = cudaDriverEntryPointSymbolNotFound), \
+   hipbuild_not_supported("a file that looks up the driver's functions must include <cuda.h>"))
+#define HIPBUILD_ENTRY_POINT_BY_VERSION(name, address, version, flags, result) \
+  HIPBUILD_ENTRY_POINT(name, address, flags, result)
 
 static inline hipError_t cudaRuntimeGetVersion(int* version) {
   if (!version) return hipErrorInvalidValue;

@@ -4,6 +4,7 @@
 // host code to kernels whose bodies were left out.
 #pragma once
 
+#include <hipbuild/api/runtime_errors.h>
 #include <hipbuild/capabilities.h>
 #include <hipbuild/program.h>
 
@@ -53,7 +54,16 @@ static inline hipError_t cudaGetDeviceProperties(hipDeviceProp_t* properties, in
 // clang-format off
 #if HIP_VERSION_MAJOR >= 6
 #define HIPBUILD_NEWER_ATTRIBUTES(row) \
+  row(AccessPolicyMaxWindowSize, accessPolicyMaxWindowSize) \
   row(AsyncEngineCount, asyncEngineCount) \
+  row(CanUseHostPointerForRegisteredMem, canUseHostPointerForRegisteredMem) \
+  row(ComputePreemptionSupported, computePreemptionSupported) \
+  row(GlobalL1CacheSupported, globalL1CacheSupported) \
+  row(LocalL1CacheSupported, localL1CacheSupported) \
+  row(MultiGpuBoardGroupID, multiGpuBoardGroupID) \
+  row(StreamPrioritiesSupported, streamPrioritiesSupported) \
+  row(SurfaceAlignment, surfaceAlignment) \
+  row(TccDriver, tccDriver) \
   row(DeviceOverlap, deviceOverlap) \
   row(HostNativeAtomicSupported, hostNativeAtomicSupported) \
   row(MaxBlocksPerMultiProcessor, maxBlocksPerMultiProcessor) \
@@ -67,16 +77,80 @@ static inline hipError_t cudaGetDeviceProperties(hipDeviceProp_t* properties, in
 #endif
 #define HIPBUILD_ATTRIBUTES(row) \
   row(MaxBlockDimZ, maxThreadsDim[2]) \
+  row(PciDomainID, pciDomainID) \
   row(MaxGridDimY, maxGridSize[1]) \
   row(MaxGridDimZ, maxGridSize[2]) \
   row(MaxSharedMemoryPerMultiprocessor, sharedMemPerBlock) \
   row(SharedMemPerBlockOptin, sharedMemPerBlock) \
   HIPBUILD_NEWER_ATTRIBUTES(row)
+// Those that only CUDA has, and HIP's properties have a field for.
+#define HIPBUILD_CUDAS_ATTRIBUTES(row) \
+  row(MaxTexture1DLayeredWidth, maxTexture1DLayered[0]) \
+  row(MaxTexture1DLayeredLayers, maxTexture1DLayered[1]) \
+  row(MaxTexture1DMipmappedWidth, maxTexture1DMipmap) \
+  row(MaxTexture2DGatherWidth, maxTexture2DGather[0]) \
+  row(MaxTexture2DGatherHeight, maxTexture2DGather[1]) \
+  row(MaxTexture2DLayeredWidth, maxTexture2DLayered[0]) \
+  row(MaxTexture2DLayeredHeight, maxTexture2DLayered[1]) \
+  row(MaxTexture2DLayeredLayers, maxTexture2DLayered[2]) \
+  row(MaxTexture2DLinearWidth, maxTexture2DLinear[0]) \
+  row(MaxTexture2DLinearHeight, maxTexture2DLinear[1]) \
+  row(MaxTexture2DLinearPitch, maxTexture2DLinear[2]) \
+  row(MaxTexture2DMipmappedWidth, maxTexture2DMipmap[0]) \
+  row(MaxTexture2DMipmappedHeight, maxTexture2DMipmap[1]) \
+  row(MaxTexture3DWidthAlt, maxTexture3DAlt[0]) \
+  row(MaxTexture3DHeightAlt, maxTexture3DAlt[1]) \
+  row(MaxTexture3DDepthAlt, maxTexture3DAlt[2]) \
+  row(MaxTextureCubemapWidth, maxTextureCubemap) \
+  row(MaxTextureCubemapLayeredWidth, maxTextureCubemapLayered[0]) \
+  row(MaxTextureCubemapLayeredLayers, maxTextureCubemapLayered[1]) \
+  row(MaxSurface1DWidth, maxSurface1D) \
+  row(MaxSurface1DLayeredWidth, maxSurface1DLayered[0]) \
+  row(MaxSurface1DLayeredLayers, maxSurface1DLayered[1]) \
+  row(MaxSurface2DWidth, maxSurface2D[0]) \
+  row(MaxSurface2DHeight, maxSurface2D[1]) \
+  row(MaxSurface2DLayeredWidth, maxSurface2DLayered[0]) \
+  row(MaxSurface2DLayeredHeight, maxSurface2DLayered[1]) \
+  row(MaxSurface2DLayeredLayers, maxSurface2DLayered[2]) \
+  row(MaxSurface3DWidth, maxSurface3D[0]) \
+  row(MaxSurface3DHeight, maxSurface3D[1]) \
+  row(MaxSurface3DDepth, maxSurface3D[2]) \
+  row(MaxSurfaceCubemapWidth, maxSurfaceCubemap) \
+  row(MaxSurfaceCubemapLayeredWidth, maxSurfaceCubemapLayered[0]) \
+  row(MaxSurfaceCubemapLayeredLayers, maxSurfaceCubemapLayered[1]) \
+  row(HostRegisterReadOnlySupported, hostRegisterReadOnlySupported) \
+  row(TimelineSemaphoreInteropSupported, timelineSemaphoreInteropSupported) \
+  row(GPUDirectRDMASupported, gpuDirectRDMASupported) \
+  row(GPUDirectRDMAFlushWritesOptions, gpuDirectRDMAFlushWritesOptions) \
+  row(GPUDirectRDMAWritesOrdering, gpuDirectRDMAWritesOrdering) \
+  row(IpcEventSupport, ipcEventSupported)
 // clang-format on
+
+// Answers for an attribute that HIP lacks, by CUDA's number, which both APIs share. A feature that
+// is not named here is absent.
+static inline int hipbuild_cudas_attribute(int number, const hipDeviceProp_t* all) {
+  enum { numa_id = 131, host_numa_id = 134 };  // Older versions have no names for these.
+#define HIPBUILD_IS(name) (number == (int)cudaDevAttr##name % HIPBUILD_ONLY_IN_CUDA)
+#define HIPBUILD_FROM_FIELD(name, field) \
+  if (HIPBUILD_IS(name)) return (int)all->field;
+#if HIP_VERSION_MAJOR >= 6
+  HIPBUILD_CUDAS_ATTRIBUTES(HIPBUILD_FROM_FIELD)
+#endif
+  return number == numa_id || number == host_numa_id ? -1 : HIPBUILD_IS(MemSyncDomainCount);
+#undef HIPBUILD_IS
+#undef HIPBUILD_FROM_FIELD
+#undef HIPBUILD_CUDAS_ATTRIBUTES
+}
 
 static inline hipError_t cudaDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute,
                                                 int device) {
   hipDeviceProp_t all;
+  if (value && (int)attribute >= HIPBUILD_ONLY_IN_CUDA) {
+    const hipError_t asked = cudaGetDeviceProperties(&all, device);
+    if (asked == hipSuccess)
+      *value = hipbuild_cudas_attribute(attribute - HIPBUILD_ONLY_IN_CUDA, &all);
+    return asked;
+  }
 #define HIPBUILD_FROM_FIELD(name, field)                            \
   if (value && attribute == hipDeviceAttribute##name) {             \
     const hipError_t asked = cudaGetDeviceProperties(&all, device); \
@@ -95,5 +169,23 @@ static inline hipError_t cudaDeviceGetAttribute(int* value, hipDeviceAttribute_t
   return hipSuccess;
 }
 
-// No part of an AMD GPU's L2 cache is ever set aside.
-static inline hipError_t cudaCtxResetPersistingL2Cache(void) { return hipSuccess; }
+// Makes a call with another device as the current one.
+#define HIPBUILD_ON_DEVICE(device, call)                                         \
+  __extension__({                                                                \
+    int current;                                                                 \
+    hipError_t result = hipGetDevice(&current);                                  \
+    if (result == hipSuccess && (result = hipSetDevice(device)) == hipSuccess) { \
+      result = call;                                                             \
+      (void)hipSetDevice(current);                                               \
+    }                                                                            \
+    result;                                                                      \
+  })
+
+static inline hipError_t hipbuild_init_device(int device, unsigned device_flags, unsigned flags) {
+  return HIPBUILD_ON_DEVICE(
+      device, flags & cudaInitDeviceFlagsAreValid ? hipSetDeviceFlags(device_flags) : hipSuccess);
+}
+
+// Two of the properties have the vendor in their names.
+#define sparseCudaArraySupported sparseHipArraySupported
+#define deferredMappingCudaArraySupported deferredMappingHipArraySupported

@@ -5,10 +5,6 @@
 // that.
 #pragma once
 
-#define HIPBUILD_RARE static inline __attribute__((cold))
-// One for the process, whichever of its libraries and languages asks.
-#define HIPBUILD_PROCESS_WIDE __attribute__((weak, visibility("default")))
-
 struct hipbuild_error {
   hipError_t in_cuda, in_hip;
 };
@@ -20,6 +16,11 @@ HIPBUILD_RARE hipError_t hipbuild_keep_error(hipError_t error) {
   hipbuild_kept_error.in_hip = hipPeekAtLastError();
   if (hipbuild_kept_error.in_hip == hipSuccess) hipbuild_kept_error.in_hip = hipGetDevice(NULL);
   return error;
+}
+
+HIPBUILD_RARE hipError_t hipbuild_not_supported(const char* why) {
+  hipbuild_unsupported(why);
+  return hipbuild_keep_error(hipErrorNotSupported);
 }
 
 // It is the loaded runtime that matters, not these headers' version. No error may be pending.

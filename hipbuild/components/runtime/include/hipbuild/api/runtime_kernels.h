@@ -1,18 +1,36 @@
 // Calls that take a kernel. In C++, CUDA accepts one without a cast.
 #pragma once
 
-#include <hipbuild/api/runtime_limits.h>
+#include <hipbuild/api/runtime_attributes.h>
 
-static inline hipError_t cudaFuncGetAttributes(hipFuncAttributes* attributes, const void* kernel) {
-  const hipError_t status = hipFuncGetAttributes(attributes, kernel);
+static inline hipError_t cudaFuncGetAttributes(struct cudaFuncAttributes* answer,
+                                               const void* kernel) {
+  hipFuncAttributes hip;
+  const hipError_t status = hipFuncGetAttributes(answer ? &hip : NULL, kernel);
+  if (status != hipSuccess) return status;
+  memset(answer, 0, sizeof *answer);
+  answer->sharedSizeBytes = hip.sharedSizeBytes;
+  answer->constSizeBytes = hip.constSizeBytes;
+  answer->localSizeBytes = hip.localSizeBytes;
+  answer->maxThreadsPerBlock = hip.maxThreadsPerBlock;
+  answer->numRegs = hip.numRegs;
+  answer->cacheModeCA = hip.cacheModeCA;
+  answer->maxDynamicSharedSizeBytes = hip.maxDynamicSharedSizeBytes;
+  answer->preferredShmemCarveout = hip.preferredShmemCarveout;
   // Libraries read these to learn which __CUDA_ARCH__ a kernel was compiled with.
-  if (status == hipSuccess)
-    attributes->ptxVersion = attributes->binaryVersion = HIPBUILD_COMPUTE_CAPABILITY / 10;
-  return status;
+  answer->ptxVersion = answer->binaryVersion = HIPBUILD_COMPUTE_CAPABILITY / 10;
+  return hipSuccess;
+}
+
+static inline hipError_t hipbuild_kernel_name(const char** name, const void* kernel) {
+  if (name && kernel && (*name = hipKernelNameRefByPtr(kernel, NULL))) return hipSuccess;
+  return hipbuild_keep_error(name && kernel ? hipErrorInvalidDeviceFunction : hipErrorInvalidValue);
 }
 
 static inline hipError_t hipbuild_set_attribute(struct hipbuild_site site,
                                                 hipFuncAttribute attribute, int value) {
+  if ((int)attribute >= hipbuild_first_cluster_attribute)
+    return hipbuild_set_cluster_attribute(attribute, value);
   const hipError_t status = hipFuncSetAttribute(site.kernel, attribute, value);
   // Not every release of HIP checks the size. A kernel has at most 48 KiB of static shared memory.
   if (attribute == hipFuncAttributeMaxDynamicSharedMemorySize &&
@@ -41,7 +59,7 @@ static inline hipError_t cudaFuncSetSharedMemConfig(const void* kernel, hipShare
 #ifdef __cplusplus
 
 template <class Kernel>
-static hipError_t cudaFuncGetAttributes(hipFuncAttributes* attributes, Kernel* kernel) {
+static hipError_t cudaFuncGetAttributes(struct cudaFuncAttributes* attributes, Kernel* kernel) {
   return cudaFuncGetAttributes(attributes, (const void*)kernel);
 }
 

@@ -1,7 +1,7 @@
 // Each of the runtime API's ways to launch a kernel, held to the limits of runtime_limits.h.
 #pragma once
 
-#include <hipbuild/api/runtime_limits.h>
+#include <hipbuild/api/runtime_attributes.h>
 
 static inline hipError_t hipbuild_launch(struct hipbuild_site site, int is_cooperative, dim3 grid,
                                          dim3 block, void** arguments, size_t shared,
@@ -50,49 +50,17 @@ static hipError_t cudaLaunchCooperativeKernel(Kernel* kernel, dim3 grid, dim3 bl
 
 #endif
 
-// A graph's kernel node is refused when it is set, and the graph then runs without it.
-#define HIPBUILD_SET_NODE(call)                                                           \
-  if (!node) return hipbuild_keep_error(hipErrorInvalidValue);                            \
-  const hipError_t status =                                                               \
-      hipbuild_can_dispatch(node->gridDim, node->blockDim) ? call : hipErrorInvalidValue; \
-  if (status == hipSuccess) return status;                                                \
-  return hipbuild_launch_failed(hipbuild_kernel_site(node->func, NULL, 0), node->gridDim, \
-                                node->blockDim, node->sharedMemBytes, status)
-
-static inline hipError_t cudaGraphAddKernelNode(hipGraphNode_t* added, hipGraph_t graph,
-                                                const hipGraphNode_t* after, size_t count,
-                                                const hipKernelNodeParams* node) {
-  HIPBUILD_SET_NODE(hipGraphAddKernelNode(added, graph, after, count, node));
-}
-
-static inline hipError_t cudaGraphKernelNodeSetParams(hipGraphNode_t which,
-                                                      const hipKernelNodeParams* node) {
-  HIPBUILD_SET_NODE(hipGraphKernelNodeSetParams(which, node));
-}
-
-static inline hipError_t cudaGraphExecKernelNodeSetParams(hipGraphExec_t graph,
-                                                          hipGraphNode_t which,
-                                                          const hipKernelNodeParams* node) {
-  HIPBUILD_SET_NODE(hipGraphExecKernelNodeSetParams(graph, which, node));
-}
-
-#undef HIPBUILD_SET_NODE
-
-#if HIP_VERSION_MAJOR >= 7
-
 static inline hipError_t hipbuild_launch_configured(struct hipbuild_site site,
-                                                    const hipLaunchConfig_t* config,
+                                                    const cudaLaunchConfig_t* config,
                                                     void** arguments) {
   if (!config) return hipbuild_keep_error(hipErrorInvalidValue);
-  const dim3 grid = config->gridDim, block = config->blockDim;
-  const size_t shared = config->dynamicSmemBytes;
-  const hipError_t status = hipbuild_can_dispatch(grid, block) && shared <= UINT32_MAX
-                                ? hipLaunchKernelExC(config, site.kernel, arguments)
-                                : hipErrorInvalidValue;
-  return status == hipSuccess ? status : hipbuild_launch_failed(site, grid, block, shared, status);
+  HIPBUILD_LAUNCH_AS_CONFIGURED(
+      config, val, config->stream,
+      hipbuild_launch(site, is_cooperative, config->gridDim, config->blockDim, arguments,
+                      config->dynamicSmemBytes, config->stream));
 }
 
-static inline hipError_t cudaLaunchKernelExC(const hipLaunchConfig_t* config, const void* kernel,
+static inline hipError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
                                              void** arguments) {
   return hipbuild_launch_configured(hipbuild_kernel_site(kernel, NULL, 0), config, arguments);
 }
@@ -102,9 +70,9 @@ namespace hipbuild {
 
 // No default argument can follow a pack, so the first parameter brings the caller's place.
 struct located_config {
-  located_config(const hipLaunchConfig_t* given, HIPBUILD_CALLER)
+  located_config(const cudaLaunchConfig_t* given, HIPBUILD_CALLER)
       : config(given), caller{file, line, nullptr, nullptr} {}
-  const hipLaunchConfig_t* config;
+  const cudaLaunchConfig_t* config;
   hipbuild_site caller;
 };
 
@@ -119,11 +87,6 @@ static hipError_t cudaLaunchKernelEx(hipbuild::located_config call, void (*kerne
     return hipbuild_launch_configured(call.caller, call.config, addresses);
   }(static_cast<Arguments&&>(arguments)...);
 }
-#endif
-
-#else
-HIPBUILD_REFUSE(cudaLaunchKernelEx, "needs a newer ROCm, one that has hipLaunchKernelEx");
-HIPBUILD_REFUSE(cudaLaunchKernelExC, "needs a newer ROCm, one that has hipLaunchKernelExC");
 #endif
 
 #ifdef __HIP__

@@ -75,6 +75,46 @@ static inline hipError_t cudaPointerGetAttributes(struct cudaPointerAttributes* 
   return hipSuccess;
 }
 
+// HIP knows devices and the host, but not the host's NUMA nodes.
+#define HIPBUILD_DEVICE_AT(where) \
+  (where.type == cudaMemLocationTypeDevice ? where.id : hipCpuDeviceId)
+#define HIPBUILD_ADVISE(call, start, size, advice, where) \
+  call((const void*)start, size, advice, HIPBUILD_DEVICE_AT(where))
+#define HIPBUILD_PREFETCH(call, start, size, where, flags, stream) \
+  call((const void*)start, size, HIPBUILD_DEVICE_AT(where), stream)
+
+// A batch is its copies one after another. Of their attributes, all are hints but one: that the
+// source may be gone when the call returns.
+#define HIPBUILD_COPY_BATCH_NAMING(to, from, sizes, count, attributes, starts, kinds, failed,    \
+                                   stream)                                                       \
+  __extension__({                                                                                \
+    hipError_t status =                                                                          \
+        to && from && sizes && (attributes || !kinds) ? hipSuccess : hipErrorInvalidValue;       \
+    size_t* const culprit = failed;                                                              \
+    if (culprit) *culprit = SIZE_MAX;                                                            \
+    for (size_t at = 0; at < count && status == hipSuccess; at++) {                              \
+      status = hipMemcpyAsync((void*)to[at], (const void*)from[at], sizes[at], hipMemcpyDefault, \
+                              stream);                                                           \
+      if (status != hipSuccess && culprit) *culprit = at;                                        \
+    }                                                                                            \
+    for (size_t at = 0; at < kinds && status == hipSuccess; at++) {                              \
+      if ((int)attributes[at].srcAccessOrder == cudaMemcpySrcAccessOrderDuringApiCall)           \
+        status = hipStreamSynchronize(stream);                                                   \
+    }                                                                                            \
+    status;                                                                                      \
+  })
+#define HIPBUILD_COPY_BATCH(to, from, sizes, count, attributes, starts, kinds, stream) \
+  HIPBUILD_COPY_BATCH_NAMING(to, from, sizes, count, attributes, starts, kinds, NULL, stream)
+
+// Each API's description of a box has HIP's layout.
+#define HIPBUILD_COPY_BOXES_NAMING(call, count, copies, failed, flags, stream) \
+  call(count, (struct hipMemcpy3DBatchOp*)copies, failed, flags, stream)
+#define HIPBUILD_COPY_BOXES(call, count, copies, flags, stream)              \
+  __extension__({                                                            \
+    size_t failed;                                                           \
+    HIPBUILD_COPY_BOXES_NAMING(call, count, copies, &failed, flags, stream); \
+  })
+
 #ifdef __cplusplus
 
 template <class T>

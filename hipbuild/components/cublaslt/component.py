@@ -1,0 +1,15 @@
+"""Matrix products with fused epilogues."""
+
+from hipbuild.components.model import Component, Table, with_static
+
+RECORDS = [
+    Component(
+        "cuBLASLt",
+        "hipBLASLt",
+        headers=("cublasLt.h",),
+        empty_links=with_static("cublasLt"),
+        opened_as="cublasLt",
+        not_supported="CUBLAS_STATUS_NOT_SUPPORTED",
+        tables=(Table(has_renames=False),),
+    )
+]

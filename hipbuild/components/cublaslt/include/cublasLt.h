@@ -1,0 +1,5 @@
+// cuBLASLt.
+#pragma once
+
+#include <cublas_api.h>
+#include <hipbuild/aliases/cublaslt.h>
