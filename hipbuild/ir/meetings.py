@@ -17,6 +17,8 @@ from hipbuild.ir.function import Instruction
 _SIGNATURES = {"shuffle": ("i32", ["i32", "i32"]), "vote": ("i64", ["i1"]), "sync": ("void", [])}
 _TAG = "hipbuild must link this code: "
 _MARK = re.compile(rf'call \w+ asm sideeffect "\.error \\22{_TAG}(\w+)\\22", "[^"]*"\(')
+# An operand's last word, or its constant expression, such as the address of a shared variable.
+_VALUE = re.compile(r"(?<= )(?:\w+(?: n[su]w)* \(.*\)|\S+)$")
 _MARKED_LINE = re.compile(rf"^.*{_TAG}.*", re.MULTILINE)
 
 BARRIER = "@llvm.amdgcn.s.barrier("
@@ -57,7 +59,7 @@ def read(instruction: Instruction) -> Meeting | None:
 
 
 def _operands(line: str, mark: re.Match[str]) -> list[str]:
-    return [part.split()[-1] for part in ir.split(line[mark.end() :])]
+    return [_VALUE.findall(part)[0] for part in ir.split(line[mark.end() :])]
 
 
 def mark(text: str) -> str:
