@@ -19,7 +19,6 @@ _DEVICE_NAMES = {
         b"this_cluster cluster_group __cluster_dims__ __clusterDim __clusterIdx "
         b"__cluster_barrier_arrive __cluster_barrier_wait __cluster_map_shared_rank": _NO_CLUSTERS,
         b"this_multi_grid multi_grid_group": "A grid cannot span GPUs. Use events.",
-        b"__barrier_sync_count": "Use __syncthreads or __syncwarp.",
         b"__isConstant __isGridConstant": "Constant memory is global memory. Use __isGlobal.",
         b"cudaLaunchDevice cudaGetParameterBuffer cudaStreamTailLaunch "
         b"cudaStreamFireAndForget": _FROM_HOST,

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from hipbuild import components
 from hipbuild.compiler.passes import Outcome, Script
-from hipbuild.ir import arithmetic, indices, meetings, memory, stack, workarounds
+from hipbuild.ir import arithmetic, exits, indices, meetings, memory, stack, workarounds
 from hipbuild.ir.text import Module
 from hipbuild.nvcc.request import Request
 from hipbuild.rocm import targets
@@ -59,8 +59,9 @@ _UNROLL_LIMIT, _EMULATION = 2**16, 128
 _REMARK = re.compile(r"^(warning|remark): (.*?:\d+:\d+): (.*)\n", re.MULTILINE)
 _LIBRARIES = components.either(
     ["hipbuild/", *(s for one in components.ALL for s in one.installed_as if s.endswith("/"))]
+    + [start for one in components.ALL for start in one.unedited]
 )
-_NOT_THE_USERS = re.compile(rf"/include/({_LIBRARIES})|<unknown>")
+_NOT_THE_USERS = re.compile(rf"/include/(\w+/)?({_LIBRARIES})|<unknown>")
 
 
 class _Failed(Exception):
@@ -156,7 +157,7 @@ class _Module:
         is_given = any("pragma-unroll-threshold" in word for word in self._command)
         unroll = [] if is_given else ["-mllvm", f"-pragma-unroll-threshold={limit}"]
         yield from self.run(text, [*unroll, "-emit-llvm"], str(self.path))
-        return self.read()
+        return exits.return_from_kernels(self.read())
 
     def coherent(self, text: str) -> str:
         return memory.bypass_caches(

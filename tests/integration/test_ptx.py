@@ -62,7 +62,7 @@ def test_statements_without_optimisation(tmp_path):
 def test_effects(tmp_path):
     program = build(PROGRAMS / "effects.cu", tmp_path)
     assert outputs(program) == {
-        "special_registers 576 barriers 768 addresses 64 copies 64 tiles 64"
+        "special_registers 576 barriers 768 addresses 64 copies 64 tiles 64 mbarriers 128 exits 96"
     }
     for how in ("trap", "brkpt"):
         result = run(TESTS / "simulator" / "run", ARCH, program, how, check=False)
@@ -118,10 +118,16 @@ def test_machine_code(arch, tmp_path):
     fences = [statement(f"membar.{scope};") for scope in ("cta", "gl", "sys")]
     fences += [statement(f"fence.sc.{scope};") for scope in ("cta", "gpu", "sys")]
     fences += ["__threadfence_block();", "__threadfence();", "__threadfence_system();"]
-    code = machine_code([*map(statement, short), chain, *fences], arch, tmp_path)
+    # CUB's scans pass a flag and a value of 8 bytes in one access, which must not be split.
+    pair = """unsigned long long x, y, at = c; asm volatile("ld.relaxed.gpu.v2.u64 {%0, %1}, [%2];"
+        "st.relaxed.gpu.v2.u64 [%2], {%1, %0};" : "=l"(x), "=l"(y) : "l"(at));"""
+    code = machine_code([*map(statement, short), chain, pair, *fences], arch, tmp_path)
 
     assert {t: c for t, c in zip(short, code, strict=False) if not 1 <= len(c) <= 2} == {}
     assert [line for line in code[len(short)] if line.startswith("ds_")] == []
+    load, store = (line for line in code[-10] if line.startswith("flat_"))
+    assert re.match(r"flat_load_(dwordx4|b128) .* (sc0 sc1|glc)", load)
+    assert re.match(r"flat_store_(dwordx4|b128) ", store)
     assert code[-9:-6] == code[-6:-3] == code[-3:]
     assert code[-3] != code[-2]
 

@@ -64,10 +64,6 @@ def test_a_shuffle_reduction_is_no_longer_than_in_hip(arch, tmp_path):
 def test_what_amd_cannot_do_is_an_error_at_its_line(tmp_path):
     source = """#include <cooperative_groups.h>
         __global__ void a() { cooperative_groups::this_cluster().sync(); }
-        __global__ void b() { __barrier_sync_count(1, 64); }
-        #include <cuda/annotated_ptr>
     """
     messages = compile_error(source, tmp_path)
     assert re.search(r"main.cu:2:.*no clusters", messages)
-    assert re.search(r"main.cu:3:.*no barrier for part of a block", messages)
-    assert re.search(r"main.cu:4:\n.*use plain pointers", messages)

@@ -76,7 +76,7 @@ def test_other_assembly_is_left_alone(text):
         ("wgmma.commit_group.sync.aligned;", "wgmma.commit_group.sync.aligned has no AMD"),
         ("tex.2d.v4.f32.f32 {a, b, c, d}, [t, {x, y}];", "tex.2d.v4.f32.f32 has no AMD"),
         ("cvt.rzi.f32.s32 %0, %0;", "cvt.rzi.f32.s32 has no AMD"),
-        ("exit;", "exit has no AMD"),
+        ("ret.uni;", "ret.uni has no AMD"),
         ("add.u32 %0, %0;", "not supported with these operands"),
         ("add.u32 %0, %0, %1;", "no operand %1"),
         ("add.u32 %0, %0, 1 +;", "expression is incomplete"),

@@ -4,6 +4,7 @@
 #ifdef __HIP__
 
 #include <cuda_awbarrier.h>
+#include <hipbuild/groups/copy.h>
 
 // `size` is 4, 8 or 16, and both addresses are aligned to it. The last `zeros` bytes are not read.
 __device__ inline void __pipeline_memcpy_async(void* to, const void* from, size_t size,

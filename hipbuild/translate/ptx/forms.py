@@ -72,6 +72,7 @@ _PARAMETER = re.compile(r"(\w+)(?:\[(\w+)\])?(?:/(\w+))?(\|pred)?(\??)")
 _SILENT = re.compile(
     r"L[12](::.*)?|m\d+n\d+(k\d+)?|sync|aligned|uni|async|warp|row|col|to|noftz|fractional|pack"
     r"|popc|arrive|red|ca|cs|lu|wb|nc|weak|full|commit_group|wait_group|wait_all|launch_dependents|wait"
+    r"|range|cvt|mbarrier|init|inval|arrive_drop|noComplete|test_wait|try_wait|parity|pending_count"
 )
 
 

@@ -12,6 +12,8 @@ from hipbuild.translate.ptx.forms import Form, Match, match
 _LOAD_HINTS = "{.KEEP1}{.KEEP2}{.L2::cache_hint}{.FETCH}"
 _STORE_HINTS = "{.KEEP1}{.KEEP2}{.L2::cache_hint}"
 _ATOMIC = "{.ORDER}{.SCOPE}{.global|shared}{.L2::cache_hint}"
+_ARRIVAL = "{.noComplete}{.release|relaxed}{.cta}{.shared}.b64"
+_WAIT = "{.acquire|relaxed}{.cta}{.shared}.b64"
 _MMA = "mma.sync.aligned"
 
 INSTRUCTIONS = {
@@ -225,6 +227,17 @@ INSTRUCTIONS = {
         Form("bar.warp.sync", "mask", "bar_warp"),
         Form("membar.cta|gl|sys", "", "fence"),
         Form("fence{.sc|acq_rel|acquire|release}.SCOPE"),
+        Form("mbarrier.init{.shared}.b64", "address u32", "mbarrier_init"),
+        Form("mbarrier.inval{.shared}.b64", "address", "mbarrier_inval"),
+        Form(f"mbarrier.arrive{_ARRIVAL}", "T = address u32?", "mbarrier_arrive"),
+        Form(f"mbarrier.arrive_drop{_ARRIVAL}", "T = address u32?", "mbarrier_arrive_drop"),
+        Form(f"mbarrier.test_wait|try_wait{_WAIT}", "pred = address T u32?", "mbarrier_wait"),
+        Form(
+            f"mbarrier.test_wait|try_wait.parity{_WAIT}",
+            "pred = address u32 u32?",
+            "mbarrier_wait_parity",
+        ),
+        Form("mbarrier.pending_count.b64", "u32 = T", "mbarrier_pending_count"),
     ],
     "Memory": [
         Form(
@@ -279,6 +292,7 @@ INSTRUCTIONS = {
             "address address u32 filled b64",
             "cp_async",
         ),
+        Form("cp.async.mbarrier.arrive{.noinc}{.shared}.b64", "address", "cp_async_arrive"),
         Form("cp.async.commit_group", "", "hint"),
         Form("cp.async.wait_group", "u32", "cp_async_wait"),
         Form("cp.async.wait_all", "", "cp_async_wait"),
@@ -290,12 +304,18 @@ INSTRUCTIONS = {
         Form("applypriority{.global}.L2::evict_normal", "address u32", "hint"),
         Form("discard{.global}.L2", "address u32", "hint"),
         Form("createpolicy.fractional.KEEP2{.L2::evict_first|L2::evict_unchanged}.b64", "T = f32?"),
+        Form(
+            "createpolicy.range{.global}.KEEP2{.L2::evict_first|L2::evict_unchanged}.b64",
+            "T = address u32 u32",
+        ),
+        Form("createpolicy.cvt.L2.b64", "T = T"),
         Form("griddepcontrol.launch_dependents|wait", "", "hint"),
         Form("pmevent", "u32", "hint"),
     ],
     "Control": [
         Form("bra{.uni}", "label"),
         Form("nanosleep.u32", "T"),
+        Form("exit"),
         Form("trap"),
         Form("brkpt", "", "trap"),
     ],
@@ -348,7 +368,7 @@ SPECIAL_REGISTERS = (
 
 # The other opcodes of the manual, by which a statement is still known to be PTX.
 WITHOUT_EQUIVALENT = frozenset(
-    "alloca brx call clusterlaunchcontrol exit getctarank istypep mapa mbarrier multimem ret"  # noqa: SIM905
+    "alloca brx call clusterlaunchcontrol getctarank istypep mapa multimem ret"  # noqa: SIM905
     " setmaxnreg stackrestore stacksave suld suq sured sust tcgen05 tensormap tex tld4 txq wgmma"
     " wmma".split()
 )

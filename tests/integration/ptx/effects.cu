@@ -68,6 +68,9 @@ __global__ void barriers() {
   BARRIERS(bar);
   BARRIERS(barrier);
   EXCHANGE(t ^ 1, asm volatile("bar.warp.sync 0xffffffff;"));
+  if (t >= 160) {
+    EXCHANGE(415 - t, __barrier_sync_count(4, 96));
+  }
 
   // The simulator has no caches, so this shows only that a message passes; see the test of fences.
   __shared__ volatile int message, ready;
@@ -134,6 +137,7 @@ __global__ void copies() {
 
   uint64_t policy;
   asm volatile(
+      "createpolicy.range.L2::evict_last.b64 %0, [%1], 64, 128; createpolicy.cvt.L2.b64 %0, %0;"
       "createpolicy.fractional.L2::evict_first.b64 %0, 1.0; prefetch.global.L2 [%1];"
       "prefetch.global.L2::evict_last [%1]; prefetchu.L1 [%1]; pmevent 1;"
       "applypriority.global.L2::evict_normal [%1], 128; griddepcontrol.wait;"
@@ -189,6 +193,61 @@ __global__ void tiles() {
   atomicAdd(&finished, 1);
 }
 
+// Half of the threads drop out after one phase, and one arrival in each phase is that of a copy.
+__global__ void mbarriers() {
+  __shared__ uint64_t word;
+  __shared__ int slots[128];
+  const int t = threadIdx.x;
+  const unsigned at = __cvta_generic_to_shared(&word);
+  if (t == 0) asm volatile("mbarrier.init.shared.b64 [%0], 129;" ::"r"(at));
+  __syncthreads();
+  uint64_t token;
+  unsigned passed, pending;
+  for (int round = 0; round < (t & 1 ? 1 : 2); ++round) {
+    slots[t ^ round << 6] = round + 1;
+    asm volatile("cp.async.mbarrier.arrive.shared.b64 [%0];" ::"r"(at));
+    if (t == 0) asm volatile("cp.async.mbarrier.arrive.noinc.b64 [%0];" ::"l"(&word));
+    if (t & 1) {
+      asm volatile("mbarrier.arrive_drop.shared.b64 _, [%0];" ::"r"(at) : "memory");
+      return;
+    }
+    asm volatile("mbarrier.arrive.shared::cta.b64 %0, [%1];" : "=l"(token) : "r"(at) : "memory");
+    do {
+      asm volatile(
+          "{ .reg .pred p; mbarrier.test_wait.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
+          : "=r"(passed)
+          : "r"(at), "l"(token)
+          : "memory");
+    } while (!passed);
+    CHECK(round ? slots[t] == 2 : slots[127 - t] == 1);
+  }
+  asm volatile(
+      "{ .reg .pred p; mbarrier.test_wait.parity.shared.b64 p, [%1], 1; selp.u32 %0, 1, 0, p; }"
+      : "=r"(passed)
+      : "r"(at));
+  CHECK(passed);
+  __syncthreads();
+  if (t == 0) {
+    asm volatile("mbarrier.arrive.noComplete.shared.b64 %0, [%1], 5;" : "=l"(token) : "r"(at));
+    asm volatile("mbarrier.pending_count.b64 %0, %1;" : "=r"(pending) : "l"(token));
+    asm volatile("mbarrier.inval.shared.b64 [%0];" ::"r"(at));
+    CHECK(pending == 65);
+  }
+  atomicAdd(&finished, 1);
+}
+
+__device__ __forceinline__ void leave_if(bool leaves) {
+  if (leaves) asm volatile("exit;");
+}
+
+// Some lanes of each wave end, and then one whole block.
+__global__ void exits() {
+  leave_if(threadIdx.x % 4 == 1);
+  __syncthreads();
+  leave_if(blockIdx.x == 1);
+  atomicAdd(&finished, 1);
+}
+
 __global__ void stop(char how) {
   if (how == 't') asm volatile("trap;");
   if (how == 'b') asm volatile("brkpt;");
@@ -206,4 +265,8 @@ int main(int count, char** arguments) {
   report("copies");
   tiles<<<1, 64>>>();
   report("tiles");
+  mbarriers<<<2, 128>>>();
+  report("mbarriers");
+  exits<<<2, 128>>>();
+  report("exits");
 }

@@ -9,6 +9,7 @@
 #include <hipbuild/ptx/floats.h>
 #include <hipbuild/ptx/integers.h>
 #include <hipbuild/ptx/matrix.h>
+#include <hipbuild/ptx/mbarriers.h>
 #include <hipbuild/ptx/memory.h>
 #include <hipbuild/ptx/registers.h>
 #include <hipbuild/ptx/video.h>

@@ -20,10 +20,18 @@ struct Words {
   Word word[sizeof(T) / size];
 };
 
+// Scans publish a flag and a value in one access of 16 bytes, which must not be seen in halves. No
+// atomic access is that wide, but a volatile one passes the same caches by.
+typedef unsigned Quad __attribute__((vector_size(16), may_alias));
+template <class T>
+constexpr bool is_quad = sizeof(T) == 16 && alignof(T) == 16;
+
 // Programs count on these hints to see past the first-level cache, which on AMD takes an atomic
 // access.
 template <int Scope, class T>
 HIPBUILD_DEVICE_INLINE T load_coherent(const T* address) {
+  if constexpr (is_quad<T>)
+    return bit_cast<T>(Quad(*reinterpret_cast<const volatile Quad*>(address)));
   Words<T, 8> value;
   auto from = reinterpret_cast<const typename Words<T, 8>::Word*>(address);
   for (auto& word : value.word) word = __hip_atomic_load(from++, __ATOMIC_RELAXED, Scope);
@@ -32,6 +40,10 @@ HIPBUILD_DEVICE_INLINE T load_coherent(const T* address) {
 
 template <int Scope, class T>
 HIPBUILD_DEVICE_INLINE void store_coherent(T* address, const T& value) {
+  if constexpr (is_quad<T>) {
+    *reinterpret_cast<volatile Quad*>(address) = bit_cast<Quad>(value);
+    return;
+  }
   auto to = reinterpret_cast<typename Words<T, 8>::Word*>(address);
   for (auto word : bit_cast<Words<T, 8>>(value).word)
     __hip_atomic_store(to++, word, __ATOMIC_RELAXED, Scope);
@@ -92,11 +104,18 @@ HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE unsigned __isGlobal(const void* address
   return !__isShared(address) && !__isLocal(address);
 }
 
+// Only a call that is left after optimising is an error: libcu++ has some in a switch.
 #define HIPBUILD_INDISTINCT \
-  __attribute__((unavailable("on AMD GPUs constant memory is global memory. Use __isGlobal.")))
+  __attribute__((error("on AMD GPUs constant memory is global memory. Use __isGlobal.")))
 HIPBUILD_FALLBACK HIPBUILD_INDISTINCT __device__ unsigned __isConstant(const void*);
 HIPBUILD_FALLBACK HIPBUILD_INDISTINCT __device__ unsigned __isGridConstant(const void*);
 #undef HIPBUILD_INDISTINCT
+
+// The property is a hint for NVIDIA's L2 cache.
+HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE void* __nv_associate_access_property(const void* address,
+                                                                              unsigned long long) {
+  return const_cast<void*>(address);
+}
 
 #define HIPBUILD_ADDRESS_SPACE(name, number, Offset)                                              \
   HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE size_t __cvta_generic_to_##name(const void* address) { \

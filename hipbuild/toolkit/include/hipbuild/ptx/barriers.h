@@ -114,6 +114,14 @@ HIPBUILD_PTX void op_nanosleep(T nanoseconds) {
   ::__nanosleep(nanoseconds);
 }
 
+// The hardware can only end a whole wave. ir/exits.py turns this call into the kernel's return.
+extern "C" __device__ __attribute__((noreturn, nothrow)) __attribute__((error(
+    "the PTX instruction exit is in a function that is not inlined into its kernel. Mark that and "
+    "its callers __forceinline__."))) void
+hipbuild_exit_thread();
+
+HIPBUILD_PTX void op_exit() { hipbuild_exit_thread(); }
+
 HIPBUILD_PTX void op_trap() { __builtin_trap(); }
 
 }  // namespace ptx

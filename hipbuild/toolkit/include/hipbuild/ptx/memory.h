@@ -178,8 +178,8 @@ HIPBUILD_PTX void op_cp_async_wait(unsigned = 0) { __atomic_signal_fence(__ATOMI
 template <Modifier..., class... Operands>
 HIPBUILD_PTX void op_hint(Operands...) {}
 
-template <class T>
-HIPBUILD_PTX CachePolicy op_createpolicy(float = 1) {
+template <class T, Modifier..., class... Operands>
+HIPBUILD_PTX CachePolicy op_createpolicy(Operands...) {
   return 0;
 }
 

@@ -21,7 +21,7 @@ enum Modifier {
   kAnd, kOr, kXor, kAdd, kMin, kMax, kInc, kDec, kExch, kCas,
   kUp, kDown, kBfly, kIdx, kAll, kAny, kBallot,
   kGlobal, kShared, kLocal, kConst, kCg, kCv, kWt, kVolatile, kMmio,
-  kRelaxed, kAcquire, kRelease, kAcqRel, kSc, kCta, kGpu, kGl, kSys,
+  kRelaxed, kAcquire, kRelease, kAcqRel, kSc, kCta, kGpu, kGl, kSys, kNoinc,
   kV2, kV4, kX1, kX2, kX4, kTrans,
 };
 // clang-format on

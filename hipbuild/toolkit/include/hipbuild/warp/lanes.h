@@ -132,7 +132,3 @@ HIPBUILD_DEVICE_INLINE unsigned hipbuild_fns(unsigned mask, unsigned base, int o
 
 HIPBUILD_FALLBACK
 HIPBUILD_DEVICE_INLINE void __barrier_sync(unsigned) { __syncthreads(); }
-
-HIPBUILD_FALLBACK
-__device__ void __barrier_sync_count(unsigned, unsigned) __attribute__((
-    unavailable("AMD GPUs have no barrier for part of a block; use __syncthreads or __syncwarp")));
