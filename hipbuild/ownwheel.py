@@ -8,13 +8,14 @@ import csv
 import hashlib
 import io
 import os
+import re
 import sys
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
 
-from hipbuild import __version__, cmake_dir, files
+from hipbuild import __version__, cmake_dir, components, files
 from hipbuild.cache import Cache
 
 #: Files that the start-up hook applies in the pip which fills an isolated environment.
@@ -63,13 +64,19 @@ def _pack(wheel: Path) -> None:
     }
     # In an editable install these lie outside the package.
     members |= {f"hipbuild/cmake/{p.name}": p.read_bytes() for p in Path(cmake_dir()).iterdir()}
-    for name in ("METADATA", "entry_points.txt"):
-        members[f"{_INFO}/{name}"] = (installed.read_text(name) or "").encode()
+    members[f"{_INFO}/METADATA"] = _without_borrowed(installed.read_text("METADATA") or "").encode()
+    members[f"{_INFO}/entry_points.txt"] = (installed.read_text("entry_points.txt") or "").encode()
     members[f"{_INFO}/WHEEL"] = _TAGS
     members[f"{_INFO}/RECORD"] = record_text(members, [[f"{_INFO}/RECORD", "", ""]])
     with files.replacing(wheel) as partial, zipfile.ZipFile(partial, "w") as archive:
         for name, data in members.items():
             archive.writestr(name, data)
+
+
+def _without_borrowed(description: str) -> str:
+    """A build takes those headers from this installation, and is spared what they drag in."""
+    names = components.either(re.escape(one.distribution) for one in components.ALL)
+    return re.sub(rf"(?m)^Requires-Dist: (?:{names})(?![\w.-]).*\n", "", description)
 
 
 def record_text(members: Mapping[str, bytes], other_rows: Iterable[Sequence[str]]) -> bytes:

@@ -151,6 +151,14 @@ class Settings:
             "port route. `auto` (the default) is `cuda` unless a port is written for the wave.",
         ),
     )
+    thrust: str = field(
+        default="auto",
+        metadata=_about(
+            _choice("auto", "rocm", "nvidia"),
+            "Whose Thrust and CUB the toolkit gives. `auto` (the default) is `rocm`, but `nvidia` "
+            "for a file that needs CUB's internals, and on the CUDA route from CUDA 13.",
+        ),
+    )
     cuda_version: str = field(
         default="12.9",
         metadata=_about(_version, "The CUDA version that sources and builds see. Default: 12.9."),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import re
+import sys
 from pathlib import Path
 
 from hipbuild import components
@@ -27,11 +28,17 @@ def _provided() -> set[str]:
     return {*headers.written(), *headers.generated(Path(os.devnull))}
 
 
+def _is_borrowed(header: str) -> bool:
+    found = components.find_borrowed(sys.path).items()
+    return any(Path(top, components.BORROWED[n], "include", header).is_file() for n, top in found)
+
+
 def absent(header: str) -> str | None:
     """Say what to do about a header of NVIDIA's that a build will not find."""
     if one := components.absent_with(header):
         return one.remedy
-    return _GUARD if _NVIDIA.fullmatch(header) and header not in _provided() else None
+    is_missing = _NVIDIA.fullmatch(header) and header not in _provided()
+    return _GUARD if is_missing and not _is_borrowed(header) else None
 
 
 def unusable(header: str) -> str | None:

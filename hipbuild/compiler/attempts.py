@@ -143,5 +143,10 @@ def outside_cache(plan: Plan, paths: Sequence[str]) -> list[str]:
         folder, name = os.path.split(path)
         return os.path.realpath(path) if os.path.islink(path) else f"{real_folder(folder)}/{name}"
 
-    followed = (follow(path) if path.startswith(ours) else path for path in dict.fromkeys(paths))
-    return [path for path in dict.fromkeys(followed) if not path.startswith(real)]
+    # A borrowed header keeps the name under which its translation is served.
+    is_borrowed = plan.closure.search.is_borrowed
+    followed = (
+        follow(path) if path.startswith(ours) and not is_borrowed(path) else path
+        for path in dict.fromkeys(paths)
+    )
+    return [p for p in dict.fromkeys(followed) if is_borrowed(p) or not p.startswith(real)]

@@ -69,7 +69,9 @@ def agreement(plan: Plan) -> list[str]:
     if _claims_another_gpu(plan):
         facts.append("-DHIPBUILD_CLAIMS_CAPABILITY")
     header = f"{plan.toolkit.include}/hipbuild/agreement.h"
-    return [*facts, "-include", header] if facts and plan.is_cuda else []
+    # A component gives its own answers among the macros.
+    answers = facts or any(macro.startswith("-DHIPBUILD_HAS_") for macro in request.macros)
+    return [*facts, "-include", header] if answers and plan.is_cuda else []
 
 
 def prelude(plan: Plan) -> list[str]:

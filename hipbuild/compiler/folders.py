@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 
+from hipbuild import components, files
 from hipbuild.nvcc.request import Request
 from hipbuild.shadow import search
 from hipbuild.shadow.search import Folder, SearchPath
@@ -37,7 +38,14 @@ def search_path(toolkit: Toolkit, folders: Sequence[tuple[str, str]], language: 
     # A folder given both ways keeps only its place among the system's.
     system_paths = {os.path.realpath(folder.path) for folder in system}
     plain = [f for f in of("-I", "CPATH") if os.path.realpath(f.path) not in system_paths]
-    return SearchPath(of("-iquote"), plain + system)
+    links = [f"{toolkit.root}/{name}" for name in components.BORROWED]
+    real = {os.path.realpath(link) for link in links}
+    # A build may reach the same headers by another link, or by their real path.
+    given = (folder.path for folder in plain + system)
+    links += (
+        path for path in given if any(files.is_under(os.path.realpath(path), r) for r in real)
+    )
+    return SearchPath(of("-iquote"), plain + system, borrowed=links)
 
 
 def _usable(toolkit: Toolkit, folders: Iterable[str]) -> list[str]:

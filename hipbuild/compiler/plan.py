@@ -6,11 +6,12 @@ import dataclasses
 import enum
 import os
 from functools import partial
+from itertools import filterfalse
 
 from hipbuild import components
 from hipbuild.analysis import widths
 from hipbuild.compiler import folders, host_clang
-from hipbuild.components.model import Component, Surroundings
+from hipbuild.components.model import Component, Reads, Surroundings
 from hipbuild.nvcc import capability, route
 from hipbuild.nvcc.request import Request, SourceFile
 from hipbuild.settings import Settings
@@ -113,21 +114,25 @@ def make_plan(
         request = framework.adapt(request, source, its_folder, around)
     is_cuda = _gets_toolkit(request, source)
     hides_amd = is_cuda and request.route != "port"
-    named = folders.named(toolkit, request, is_cuda)
-
     store = store or toolkit.store()
     switches = framework.needed_switches if framework else ()
-    closure = Closure(
-        store,
-        folders.search_path(toolkit, named, source.language),
-        toolkit.settings.exclude,
-        partial(store.hiding_amd, switches=switches) if hides_amd else None,
-    )
-    for name in request.pre_includes:
-        closure.add_pre_include(name)
-    closure.add_source(source.path)
+    read = partial(store.hiding_amd, switches=switches) if hides_amd else None
+
+    def scan(request: Request) -> tuple[tuple[tuple[str, str], ...], Closure]:
+        named = folders.named(toolkit, request, is_cuda)
+        search = folders.search_path(toolkit, named, source.language)
+        closure = Closure(store, search, toolkit.settings.exclude, read)
+        for name in request.pre_includes:
+            closure.add_pre_include(name)
+        closure.add_source(source.path)
+        return named, closure
+
+    named, closure = scan(request)
     if framework and not _may_include(closure, framework, its_folder):
         request = request._replace(standard=asked.standard)
+    for provide in (one.provide for one in components.ALL if is_cuda and source.language != "c"):
+        if provide and (provided := provide(request, _reads(toolkit, source, closure))) != request:
+            request, (named, closure) = provided, scan(provided)
 
     needs_hip = not asked.no_toolkit and any(
         name.startswith(_NEED_HIP_MODE) for name in closure.foreign_names
@@ -160,6 +165,18 @@ def _may_include(closure: Closure, framework: Component, folder: str) -> bool:
     return closure.has_computed_includes or any(
         name.startswith(framework.headers) or os.path.isfile(os.path.join(folder, name))
         for name in map(os.fsdecode, closure.foreign_names)
+    )
+
+
+def _reads(toolkit: Toolkit, source: SourceFile, closure: Closure) -> Reads:
+    paths = [path for path in closure.files if path not in closure.unreadable]
+    return Reads(
+        source.path,
+        list(filterfalse(closure.search.is_borrowed, paths)),
+        list(filter(closure.search.is_borrowed, paths)),
+        sorted(map(os.fsdecode, closure.foreign_names)),
+        toolkit.root,
+        toolkit.settings,
     )
 
 

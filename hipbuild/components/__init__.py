@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import importlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from hipbuild.components.model import Component
 
@@ -23,6 +23,19 @@ ALL: tuple[Component, ...] = tuple(
 
 #: The component of each of CUDA's link names.
 LINKED = {link: one for one in ALL for link in (*one.links, *one.empty_links)}
+
+#: The paths in site-packages of the toolkit's borrowed folders.
+BORROWED = {name: path for one in ALL for name, path in one.borrowed.items()}
+
+
+def find_borrowed(import_path: Sequence[str]) -> dict[str, str]:
+    """Return the folder of the import path that holds each borrowed folder, if one does."""
+    return {
+        name: os.path.abspath(folder)
+        for folder in reversed(import_path)
+        for name, path in BORROWED.items()
+        if os.path.isdir(os.path.join(folder, path))
+    }
 
 
 def absent_with(header: str) -> Component | None:

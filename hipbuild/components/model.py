@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,6 +42,19 @@ class Surroundings(NamedTuple):
     rocm: Installation
     #: Stands for hipbuild's own code.
     version: str
+
+
+class Reads(NamedTuple):
+    """What a source file may read, in any branch."""
+
+    source: str
+    #: The paths of the project's files, and of the toolkit's borrowed ones.
+    own: Sequence[str]
+    borrowed: Sequence[str]
+    #: The names of all other headers, whether or not they exist.
+    others: Sequence[str]
+    toolkit: Path
+    settings: Settings
 
 
 class Component(NamedTuple):
@@ -89,10 +102,18 @@ class Component(NamedTuple):
     #: Returns files that are no headers, by their paths in the toolkit: a text, or a link's target.
     other_files: Callable[[Settings, Installation], Mapping[str, str | Path]] | None = None
 
+    #: Folders of the toolkit that are links into a dependency, with their paths in site-packages.
+    #: They hold CUDA source, which is translated like a project's.
+    borrowed: Mapping[str, str] = {}
+    #: That dependency's name.
+    distribution: str = ""
+
     # Translation, beside the tables
 
     renames: Mapping[bytes, bytes] = {}
     rules: Mapping[bytes, Rule] = {}
+    #: Macros that its rules write, with what each means unless one of its headers redefines it.
+    spellings: Mapping[str, str] = {}
     #: The macro in which it gives CUDA's version.
     version_macro: str = ""
     #: Its macros by which code could tell that it is compiled for AMD.
@@ -122,6 +143,8 @@ class Component(NamedTuple):
     #: For a framework, which makes a port of any file that has its first mark on the search path.
     #: It is given that folder, and returns the request with all that the framework needs.
     adapt: Callable[[Request, SourceFile, str, Surroundings], Request] | None = None
+    #: Returns the request with what a file needs, going by what it reads.
+    provide: Callable[[Request, Reads], Request] | None = None
     #: Switches for AMD that a framework's headers need, even where the user's files must not.
     needed_switches: tuple[str, ...] = ()
 

@@ -35,9 +35,12 @@ def main(toolkit: Toolkit, command: Sequence[str]) -> int:
         request = parse(arguments)
         plan = make_plan(toolkit, request, request.sources[0])
         # The driver also takes a port's files, which must follow its route when that changes.
-        if plan.kind.in_hip_mode or (
-            plan.request.route != "cuda" and (plan.knows_amd or plan.uses_warps)
-        ):
+        is_ported = plan.request.route != "cuda" and (plan.knows_amd or plan.uses_warps)
+        is_provided = any(
+            getattr(plan.request, field) != getattr(request, field)
+            for field in ("standard", "include_dirs", "pre_includes")
+        )
+        if plan.kind.in_hip_mode or is_ported or is_provided:
             return int(program("nvcc").main(toolkit, arguments))
         added.append(f"-DHIPBUILD_PORT={int(plan.request.route == 'port')}")
     return os.execvp(command[0], [*command, *added])

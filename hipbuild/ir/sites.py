@@ -13,7 +13,7 @@ from hipbuild.ir.flow import Flow, reach
 from hipbuild.ir.function import Function, Instruction
 from hipbuild.ir.text import Definition, Module, Place
 
-_FROM_ROCM = re.compile(r"/include/(rocprim|hipcub|thrust|rocwmma|hip)/")
+_FROM_ROCM = re.compile(r"/include/(rocprim|hipcub|thrust(?!/system/cuda)|rocwmma|hip)/")
 _FROM_TOOLKIT = re.compile(r"/include/(hipbuild/|cooperative_groups)")
 # An access that may see what another thread has just written.
 POLL = re.compile(r" = (?:load (?:atomic|volatile)|atomicrmw|cmpxchg) ")

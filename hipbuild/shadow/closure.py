@@ -9,6 +9,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from pathlib import Path
 
 from hipbuild import files
+from hipbuild.analysis import widths
 from hipbuild.errors import HipBuildError, did_you_mean
 from hipbuild.shadow import depfile
 from hipbuild.shadow.search import Found, SearchPath
@@ -121,6 +122,10 @@ class Closure:
                 file = Translated("")
             if is_excluded(current.path, self._exclude):
                 file = Translated(f"-{file.digest}", includes=file.includes)
+            elif self.search.is_borrowed(current.path):
+                # Users cannot act on its hazards, but its warps must be as wide as theirs.
+                signs = [finding for finding in file.findings if finding.code == widths.CODE]
+                file = file._replace(findings=signs, knows_amd=False)
             self.files[current.path] = file
             for include in reversed(file.includes):
                 if not include.name:

@@ -33,8 +33,14 @@ class Found(NamedTuple):
 
 class SearchPath:
     def __init__(
-        self, quoted: Sequence[Folder], angled: Sequence[Folder], defaults: bool = True
+        self,
+        quoted: Sequence[Folder],
+        angled: Sequence[Folder],
+        defaults: bool = True,
+        borrowed: Sequence[str] = (),
     ) -> None:
+        """`borrowed` folders are the toolkit's, and hold CUDA source all the same."""
+        self._borrowed = tuple(f"{folder}/" for folder in borrowed)
         self.folders = [*quoted, *angled, *map(Folder, _DEFAULT_FOLDERS if defaults else ())]
         self._first_angled = len(quoted)
         self._first_default = len(quoted) + len(angled)
@@ -63,6 +69,8 @@ class SearchPath:
     def is_foreign(self, path: str) -> bool:
         """Whether a header belongs to ROCm, a framework, the toolkit or the system."""
         path = os.path.abspath(path)
+        if path.startswith(self._borrowed):
+            return False
         if f"{path}/".startswith(self._foreign) or _COMPILERS_OWN.search(path):
             return True
         for folder in _DEFAULT_FOLDERS:
@@ -70,6 +78,9 @@ class SearchPath:
                 name = path[len(folder) + 1 :]
                 return name.startswith(_NEVER_CUDA) or "-linux-" in name.partition("/")[0]
         return False
+
+    def is_borrowed(self, path: str) -> bool:
+        return path.startswith(self._borrowed)
 
     def is_installed(self, path: str) -> bool:
         """Whether a header is in a folder that is searched by default, and was not asked for."""

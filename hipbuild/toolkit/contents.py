@@ -72,7 +72,7 @@ Content = bytes | Program | Path
 def contents(
     root: Path, settings: Settings, rocm: Installation, runner: list[str], digest: str
 ) -> dict[str, Content]:
-    """`runner` is the interpreter for the programs, and the folder that it imports them from."""
+    """`runner` is the interpreter for the programs, and the folders that it imports from."""
     headers = _headers(settings, rocm)
     return {
         "bin/nvcc": _program("nvcc", digest, runner),
@@ -88,6 +88,10 @@ def contents(
         **{f"include/{name}": link for name, link in _rocm_headers(rocm, set(headers))},
         **dict(libraries.contents(rocm, settings.cuda.major)),
         **dict(_other_files(settings, rocm)),
+        **{
+            name: Path(folder, components.BORROWED[name])
+            for name, folder in components.find_borrowed(runner[1:]).items()
+        },
     }
 
 
@@ -98,10 +102,11 @@ def _other_files(settings: Settings, rocm: Installation) -> Iterator[tuple[str, 
 
 
 def _program(name: str, digest: str, runner: list[str], first: str = "") -> Program:
-    python, import_path = runner
+    python, *folders = runner
     # Isolated and without site-packages: faster to start, and deaf to a build's PYTHONPATH.
-    code = "import sys; sys.path.append(sys.argv.pop(1)); import hipbuild.driver as d; d.main()"
-    command = shlex.join([python, "-I", "-S", "-c", code, import_path, name])
+    path = "sys.path.append(sys.argv.pop(1)); " * len(folders)
+    code = f"import sys; {path}import hipbuild.driver as d; d.main()"
+    command = shlex.join([python, "-I", "-S", "-c", code, *folders, name])
     # A project's own ccache knows its compiler only by this file, so it changes with the settings.
     return Program(os.fsencode(f'#!/bin/sh\n# {digest}\n{first}exec {command} "$0" "$@"\n'))
 
@@ -129,6 +134,9 @@ def _headers(settings: Settings, rocm: Installation) -> dict[str, bytes]:
     # Host files are not translated, so their share of the renaming is done by macros.
     host = "// What the driver puts in front of every C and C++ file.\n"
     host += "#include <hipbuild/aliases/tags.h>\n"
+    spellings = (pair for one in components.ALL for pair in one.spellings.items())
+    config += "".join(f"#define {name} {text}\n" for name, text in spellings)
+    host += "#include <hipbuild/config.h>\n"
     host += "".join(f"#define {old} {new}\n" for old, new in settings.rename.items())
     texts = {
         **generated(rocm.include, version),

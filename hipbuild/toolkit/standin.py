@@ -57,7 +57,7 @@ class Toolkit:
         #: Stands for everything here that can change an object, and is the same on any machine.
         self.digest = files.digest(
             (self.version, settings.rename, settings.arch, settings.route, settings.warp),
-            (settings.cuda_version, settings.compute_capability),
+            (settings.cuda_version, settings.compute_capability, settings.thrust),
             (self.rocm.version, self.compiler, os.path.getsize(self.compiler.clang)),
         )
         #: Stands for all that a build tree's objects owe to the toolkit.
@@ -66,7 +66,7 @@ class Toolkit:
         # A copy of hipbuild in pip's temporary environment defers to the one that started pip.
         outer = _current_manifest()
         is_nested = outer.get("version") == self.version
-        self._runner = outer["runner"] if is_nested else [sys.executable, str(_PACKAGE.parent)]
+        self._runner = outer["runner"] if is_nested else _own_runner()
         self._identity = files.digest(
             (self.digest, vars(settings), self._runner, files.stamp(self.compiler.clang)),
             [self.rocm.library(name) for name in _ROCM_LIBRARIES],
@@ -232,6 +232,11 @@ def settings_in(root: Path) -> Settings | None:
 
 def fingerprint_in(root: Path) -> str:
     return (root / _MARK).read_text() if (root / _MARK).is_file() else ""
+
+
+def _own_runner() -> list[str]:
+    folders = str(_PACKAGE.parent), *components.find_borrowed(sys.path).values()
+    return [sys.executable, *dict.fromkeys(folders)]
 
 
 def _current_manifest() -> dict[str, Any]:

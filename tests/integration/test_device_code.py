@@ -29,7 +29,8 @@ def results(folder, body, *flags, archs=(ARCH,), before=""):
 
 def code(folder, body, *flags):
     kernel = 'extern "C" __global__ void k(int* p, int n)'
-    write(folder, {"main.cu": f"#include <cuda/atomic>\n{kernel} {{ {body} }}"})
+    include = "#include <cuda/atomic>\n" * ("cuda::" in body)
+    write(folder, {"main.cu": f"{include}{kernel} {{ {body} }}"})
     nvcc("-c", "main.cu", *flags, cwd=folder)
     return instructions(folder / "main.o")["k"]
 

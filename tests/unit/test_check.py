@@ -61,7 +61,7 @@ def sdist(path, members):
 def test_what_is_unsupported_emulated_and_needed(found):
     text = f"""\
 #include <cudnn.h>
-#include <cuda/annotated_ptr>
+#include <cuda/in_no_cccl>
 #include <cuda_egl_interop.h>
 #include <cublas_v2.h>
 #include <cub/cub.cuh>

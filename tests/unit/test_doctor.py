@@ -89,7 +89,7 @@ def test_where_each_setting_came_from(rocm, tmp_path, monkeypatch):
     assert "arch = gfx942;gfx1100 (from GPU_TARGETS)" in text
     assert "warp = native (from the argument warp)" in text
     assert f"pch = False (from pch in {tmp_path}/pyproject.toml)" in text
-    assert "at their defaults: backend, rocm-path, route, cuda-version" in text
+    assert "at their defaults: backend, rocm-path, route, thrust, cuda-version" in text
 
 
 def test_mistakes_in_settings(rocm, monkeypatch):

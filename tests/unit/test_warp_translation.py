@@ -20,7 +20,10 @@ def translate(text):
         ("int warpSize = p.warpSize;", "int hipbuild_warpSize = p.hipbuild_warpSize;"),
         ("__shfl_up(v, __ballot(p))", "hipbuild_shfl_up(v, hipbuild_ballot(p))"),
         ("#if __AMDGCN_WAVEFRONT_SIZE == 64", "#if HIPBUILD_WARP_SIZE == 64"),
-        ("#include <cub/cub.cuh>\nnamespace cub {", "#include <cub/cub.cuh>\nnamespace hipcub {"),
+        (
+            "#include <cub/cub.cuh>\nnamespace cub {",
+            "#include <cub/cub.cuh>\nnamespace HIPBUILD_CUB {",
+        ),
     ],
 )
 def test_names_that_follow_the_wave_are_replaced(text, expected):
@@ -34,7 +37,6 @@ def test_names_that_follow_the_wave_are_replaced(text, expected):
         "&hipDeviceProp_t::warpSize",
         "#define SHFL(kind) __shfl ## kind",
         "#include <cub/cub.cuh>\nnamespace mine { namespace cub {} }",
-        '#include "../util_type.cuh"\nnamespace cub {',
     ],
 )
 def test_names_of_other_things_are_kept(text):

@@ -1,4 +1,4 @@
-"""The headers of CUB, Thrust and libcu++ that only lead to others, written into each toolkit."""
+"""The headers of CUB and Thrust that only lead to ROCm's, written into each toolkit."""
 
 from __future__ import annotations
 
@@ -31,33 +31,6 @@ _THRUST_SYSTEM = (
     "detail/execution_policy detail/par detail/util"
 )
 
-# The headers of cuda/std that are the standard library's.
-_STANDARD = (
-    "algorithm bitset cassert cfloat chrono climits complex concepts cstddef cstdint cstdlib "
-    "cstring ctime expected functional initializer_list iterator limits mdspan memory numbers "
-    "numeric ranges ratio source_location string_view type_traits"
-)
-# For each file in hipbuild/libcu, the headers that it is.
-_LIBCU = {
-    "array": "cuda/std/array cuda/std/span",
-    "atomic": "cuda/atomic cuda/std/atomic",
-    "barrier": "cuda/barrier cuda/latch cuda/std/barrier cuda/std/latch",
-    "base": "cuda/std/version cuda/type_traits cuda/version",
-    "bit": "cuda/std/bit",
-    "cmath": "cuda/cmath cuda/std/cmath",
-    "functional": "cuda/functional",
-    "optional": "cuda/std/optional",
-    "pipeline": "cuda/pipeline",
-    "semaphore": "cuda/semaphore cuda/std/semaphore",
-    "target": "nv/target",
-    "tuple": "cuda/std/tuple cuda/std/utility",
-    "variant": "cuda/std/variant",
-}
-
-_SYNONYMS = {"cuda/std/ccomplex": "cuda/std/complex"}
-
-_SM_VERSIONS = (35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90, 100, 110, 120)
-
 
 def _including(*headers: str) -> str:
     return "#pragma once\n" + "".join(f"#include <{header}>\n" for header in headers)
@@ -78,27 +51,10 @@ def _cub() -> dict[str, str]:
     return headers
 
 
-def _condition(name: str, test: str) -> str:
-    return f"#if {test}\n#define {name} 1\n#else\n#define {name} 0\n#endif\n"
-
-
-def _libcu() -> dict[str, str]:
-    headers = {
-        f"cuda/std/{name}": _including("hipbuild/libcu/base.h", name) for name in _STANDARD.split()
-    }
-    for ours, paths in _LIBCU.items():
-        headers |= dict.fromkeys(paths.split(), _including(f"hipbuild/libcu/{ours}.h"))
-    for sm in _SM_VERSIONS:
-        headers["nv/target"] += _condition(f"NV_PROVIDES_SM_{sm}", f"HIPBUILD_TARGET_SM >= {sm}")
-        headers["nv/target"] += _condition(f"NV_IS_EXACTLY_SM_{sm}", f"HIPBUILD_TARGET_SM == {sm}")
-    return headers
-
-
 def forwarding() -> dict[str, str]:
     """Return each header's text by its path under include/."""
     thrust = {
         f"thrust/system/cuda/{name}.h": _including(f"thrust/system/hip/{name}.h")
         for name in _THRUST_SYSTEM.split()
     }
-    synonyms = {path: _including(other) for path, other in _SYNONYMS.items()}
-    return _cub() | thrust | _libcu() | synonyms
+    return _cub() | thrust

@@ -2,17 +2,61 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from hipbuild.translate.lexer import Source, Token
 from hipbuild.translate.rules import Edit
 
+_BOTH_SIDES = b"_CCCL_HOST_DEVICE"
+_TUPLE_SWAP = (
+    b"template <class... _Ts> _CCCL_API void swap(tuple<_Ts...>& __t, tuple<_Ts...>& __u) "
+    b"noexcept(noexcept(__t.swap(__u))) { __t.swap(__u); } "
+)
+_WITHOUT_PARAMETERS = re.compile(rb"\(\)\s*->[^;{}]*\{")
+
 
 def reopened_namespace(source: Source, token: Token) -> Iterator[Edit]:
-    """Send additions to `namespace cub`, which is only an alias, to hipCUB's own."""
+    """Send additions to `namespace cub`, which with hipCUB is only an alias, to the real one."""
     if source.next_text(token) != b"{" or source.previous_text(token) != b"namespace":
         return
     is_nested = source.code.count(b"{", 0, token.start) > source.code.count(b"}", 0, token.start)
-    # A copy of CUB in the project includes its own headers in quotes.
-    if not is_nested and b"<cub/" in source.code:
-        yield Edit(token.start, token.end, b"hipcub")
+    if not is_nested:
+        yield Edit(token.start, token.end, b"HIPBUILD_CUB")
+
+
+def lambda_trait(source: Source, token: Token) -> Iterator[Edit]:
+    """Spare CCCL its detours for nvcc's device lambdas, whose results clang can always tell."""
+    if b"_CCCL_" in source.code or b"_LIBCUDACXX_" in source.code:
+        yield Edit(token.start, token.end, b"HIPBUILD_NEVER")
+
+
+def driver_lookup(source: Source, token: Token) -> Iterator[Edit]:
+    """Hand libcu++ the toolkit's cuGetProcAddress, before it looks for one in libcuda.so.1."""
+    if definition := _WITHOUT_PARAMETERS.match(source.code, token.end):
+        yield Edit(definition.end(), definition.end(), b" return &::cuGetProcAddress;")
+
+
+def assert_declaration(source: Source, token: Token) -> Iterator[Edit]:
+    """Leave to the host the declaration that libcu++ makes under NDEBUG. HIP has the device's."""
+    if source.previous_text(token) == b"void" and b"_CCCL_ASSERT_IMPL_HOST" in source.code:
+        start = source.code.rfind(
+            _BOTH_SIDES, source.code.rfind(b"extern", 0, token.start), token.start
+        )
+        if start >= 0:
+            yield Edit(start, start + len(_BOTH_SIDES), b"")
+
+
+def tuple_swap(source: Source, token: Token) -> Iterator[Edit]:
+    """Give `cuda::std::swap` back the overload for tuples that later CCCLs hide in the class.
+
+    Without it, a tuple of references is swapped through a copy, which loses one side's values.
+    """
+    if b"friend void swap(tuple& __t, tuple& __u)" in source.code:
+        yield Edit(token.start, token.start, _TUPLE_SWAP)
+
+
+def device_system(source: Source, token: Token) -> Iterator[Edit]:
+    """Let tests for Thrust's CUDA system hold for the one that stands in for it."""
+    if source.previous_text(token) not in (b"define", b"undef"):
+        yield Edit(token.start, token.end, b"HIPBUILD_THRUST_SYSTEM")

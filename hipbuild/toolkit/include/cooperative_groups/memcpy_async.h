@@ -4,7 +4,7 @@
 #ifdef __HIP__
 
 #include <cooperative_groups.h>
-#include <hipbuild/libcu/copy.h>
+#include <hipbuild/groups/copy.h>
 
 namespace cooperative_groups {
 

@@ -43,7 +43,7 @@ template <class Group, class Atomic, class T, class Op>
 HIPBUILD_DEVICE_INLINE auto reduce_store_async(const Group& group, Atomic&& target, T value, Op op)
     -> decltype(target.store(value)) {
   value = hipbuild::reduce_group(group, value, op);
-  if (group.thread_rank() == 0) target.store(value, std::memory_order_relaxed);
+  if (group.thread_rank() == 0) target.store(value, hipbuild::relaxed());
 }
 
 template <class Group, class Target, class T, class Op>

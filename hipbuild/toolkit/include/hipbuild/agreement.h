@@ -36,6 +36,11 @@
                    "its AMD branches. Build them all with HIPBUILD_ROUTE=cuda, and without " \
                    "a switch such as USE_ROCM")
 
+#define HIPBUILD_THRUST(answer)                                                            \
+  HIPBUILD_ANSWERS(thrust, answer,                                                         \
+                   "hipbuild: error: one of these objects has the Thrust of ROCm and one " \
+                   "that of NVIDIA. Build them all with HIPBUILD_THRUST=nvidia")
+
 #ifndef __HIP_DEVICE_COMPILE__
 
 #if HIPBUILD_HAS_WARPS == 32
@@ -48,6 +53,12 @@ HIPBUILD_WARPS(wide)
 HIPBUILD_BRANCHES(cuda)
 #elif HIPBUILD_HAS_BRANCHES == 2
 HIPBUILD_BRANCHES(amd)
+#endif
+
+#if HIPBUILD_HAS_THRUST == 1
+HIPBUILD_THRUST(rocm)
+#elif HIPBUILD_HAS_THRUST == 2
+HIPBUILD_THRUST(nvidia)
 #endif
 
 #ifdef HIPBUILD_CLAIMS_CAPABILITY

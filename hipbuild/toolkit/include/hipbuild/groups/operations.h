@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cooperative_groups.h>
-#include <hipbuild/libcu/atomic.h>
+#include <hipbuild/dialect/traits.h>
 
 #define HIPBUILD_GROUP_OPERATION(name, result)                 \
   template <class T>                                           \
@@ -25,18 +25,26 @@ HIPBUILD_GROUP_OPERATION(bit_xor, a ^ b)
 
 namespace hipbuild {
 
+// Stands for libcu++'s memory_order_relaxed, which need not be declared yet.
+struct relaxed {
+  template <class Order, If<std::is_enum<Order>::value> = 0>
+  __device__ constexpr operator Order() const {
+    return Order(__ATOMIC_RELAXED);
+  }
+};
+
 // Applies an operation to a cuda::atomic or cuda::atomic_ref, and returns the old value.
 template <class Atomic, class T, class Op>
 HIPBUILD_DEVICE_INLINE T atomic_update(Atomic& target, T value, Op op) {
-  auto old = target.load(std::memory_order_relaxed);
-  while (!target.compare_exchange_weak(old, op(old, value), std::memory_order_relaxed)) {
+  auto old = target.load(relaxed());
+  while (!target.compare_exchange_weak(old, op(old, value), relaxed())) {
   }
   return old;
 }
 
 template <class Atomic, class T>
 HIPBUILD_DEVICE_INLINE T atomic_update(Atomic& target, T value, cooperative_groups::plus<T>) {
-  return target.fetch_add(value, std::memory_order_relaxed);
+  return target.fetch_add(value, relaxed());
 }
 
 }  // namespace hipbuild

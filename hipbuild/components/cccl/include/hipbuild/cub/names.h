@@ -2,16 +2,17 @@
 #pragma once
 
 #include <cuda_runtime_api.h>
+#include <hipbuild/cccl_version.h>
 #include <hipbuild/cub.h>
 #include <hipbuild/cub/bfloat16.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <cub/version.cuh>
-#include <cuda/functional>
-#include <cuda/std/limits>
 
 // An alias, because ports to AMD declare the same one.
 namespace cub = hipcub;
+#undef HIPBUILD_CUB
+#define HIPBUILD_CUB hipcub
 
 #ifdef THRUST_CUB_WRAPPED_NAMESPACE
 #define CUB_WRAPPED_NAMESPACE THRUST_CUB_WRAPPED_NAMESPACE
@@ -50,7 +51,7 @@ namespace cub = ::hipcub;
 #define CUB_MAX(a, b) ((a) < (b) ? (b) : (a))
 #define CUB_MIN(a, b) ((b) < (a) ? (b) : (a))
 #define CUB_QUOTIENT_FLOOR(x, y) ((x) / (y))
-#define CUB_QUOTIENT_CEILING(x, y) CUB_QUOTIENT_FLOOR((x) + (y)-1, y)
+#define CUB_QUOTIENT_CEILING(x, y) CUB_QUOTIENT_FLOOR((x) + (y) - 1, y)
 #define CUB_ROUND_DOWN_NEAREST(x, y) (CUB_QUOTIENT_FLOOR(x, y) * (y))
 #define CUB_ROUND_UP_NEAREST(x, y) (CUB_QUOTIENT_CEILING(x, y) * (y))
 

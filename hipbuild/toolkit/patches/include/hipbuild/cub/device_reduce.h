@@ -5,7 +5,6 @@
 #include <cuda_bf16.h>
 #include <hipbuild/cub.h>
 #include <hipbuild/cub/bfloat16.h>
-#include <hipbuild/libcu/limits.h>
 
 BEGIN_HIPCUB_NAMESPACE
 
@@ -40,9 +39,9 @@ struct DeviceSegmentedReduce : RocmSegmentedReduce {
   template <class Input, class Output, class Count, class Offsets>                                 \
   static hipError_t name(void* storage, size_t& bytes, Input input, Output output, Count segments, \
                          Offsets begins, Offsets ends, hipStream_t stream = 0, bool = false) {     \
-    using Limits = ::cuda::std::numeric_limits<typename std::iterator_traits<Input>::value_type>;  \
+    using Value = typename std::iterator_traits<Input>::value_type;                                \
     return Reduce(storage, bytes, input, output, segments, begins, ends, ::hipcub::name(),         \
-                  Limits::start(), stream);                                                        \
+                  detail::get_##start##_value<Value>(), stream);                                   \
   }
 
   HIPBUILD_EXTREME(Min, max)

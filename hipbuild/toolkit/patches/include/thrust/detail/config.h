@@ -8,8 +8,7 @@
 
 // CUDA's Thrust brings these along, and code relies on it.
 #include <cuda_runtime_api.h>
-#include <cuda/functional>
-#include <cuda/std/limits>
+#include <hipbuild/cccl_version.h>
 
 #include <hipbuild/rocm-include/thrust/detail/config.h>
 
