@@ -19,7 +19,7 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "api-unsupported": Kind("error", "An API name that ROCm has no counterpart for"),
+    "api-unsupported": Kind("error", "A function that ROCm has no counterpart for"),
     "header-unsupported": Kind("error", "A header of NVIDIA's that has no stand-in"),
     "ptx-unsupported": Kind("error", "Inline PTX that cannot be translated", on_device=True),
     "device-launch": Kind("error", "A kernel launched from GPU code", on_device=True),

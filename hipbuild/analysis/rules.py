@@ -1,4 +1,4 @@
-"""The rules that only `hipbuild check` runs. In a build the compiler reports these errors."""
+"""The rules that only `hipbuild check` runs. A build leaves these to the compiler or the run."""
 
 from __future__ import annotations
 
@@ -26,6 +26,7 @@ _DEVICE_NAMES = {
     for name in listed.split()
 }
 _GUARD = "Put it under #ifndef USE_ROCM and define that, with another way for AMD GPUs."
+_IF_REACHED = "It compiles, and matters only if the program calls it and cannot do without."
 
 _SHAPES = b"1D 2D 3D Cubemap 1DLayered 2DLayered CubemapLayered".split()
 _IMAGE_FUNCTIONS = (
@@ -42,6 +43,11 @@ _ASYNC_COPY = (
     "The results are the same. Pipelines with many stages only cost shared memory.",
 )
 _KEYWORDS = (b"return", b"else", b"do", b"case", b"new", b"const")
+
+
+def fails_when_run(name: str) -> bool:
+    """Whether a function with no counterpart compiles, and then returns an error."""
+    return name.encode() in names.unsupported_names() and name.encode() not in names.refused_names()
 
 
 def _declares(source: Source, token: Token) -> bool:
@@ -81,6 +87,8 @@ class Rules:
         library = names.unsupported_names().get(token.text, "CUDA's device API")
         cause = f"{name}, of {library}, has no counterpart in ROCm"
         remedy = _DEVICE_NAMES.get(token.text, _GUARD)
+        if fails_when_run(name):
+            cause, remedy = f'{cause}, so it returns "not supported"', f"{_IF_REACHED}\n{remedy}"
         yield Finding.at(source, token.start, "api-unsupported", cause, remedy, name)
 
     def _image(self, source: Source, token: Token) -> Iterator[Finding]:

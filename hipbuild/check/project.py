@@ -205,6 +205,8 @@ class _Project:
         if self._compiled and finding.code == "ptx-unsupported":
             return file.relative in self._compiled.unfinished
         name = finding.subject if finding.code == "api-unsupported" else ""
+        if self._compiled and name and not rules.fails_when_run(name):
+            return False
         is_own = name in self._rules.declared or name.encode() in self._live_macros
         if name and (is_own or name in self._settings.rename):
             return False
@@ -229,8 +231,11 @@ class _Project:
         return Report(self._count, results, libraries, route, self._warp, self._compiled)
 
     def _weighed(self, result: Result) -> Result:
-        """A header's functions are compiled only where they are used."""
+        """Make a warning of what need not stop a build."""
         path, severity, finding = result
+        if finding.code == "api-unsupported" and rules.fails_when_run(finding.subject):
+            return Result(path, "warning", finding)
+        # A header's functions are compiled only where they are used.
         is_sure = path.endswith(_UNITS) and not self._compiled
         if severity != "error" or finding.code != "ptx-unsupported" or is_sure:
             return result

@@ -100,12 +100,12 @@ generate: generate.c
     files = {
         "Makefile": makefile,
         "generate.c": '#include <stdio.h>\nint main() { puts("#define MADE 1"); }',
-        "use.c": '#include "made.h"\n#include <dlfcn.h>\n'
-        'int main() { return MADE + !dlopen("libcuda.so", 0); }',
+        "use.c": '#include "made.h"\n#include <cuda.h>\n'
+        "int main() { return MADE + cuGreenCtxDestroy(0); }",
         "k.cu": "",
     }
     report, places = check(write(tmp_path / "p", files))
-    assert places == ["p/k.cu:1 compile-error", "p/use.c:3 library-by-name"]
+    assert places == ["p/k.cu:1 compile-error", "p/use.c:3 api-unsupported"]
     assert report["findings"][0]["cause"] == "the nvcc option -ptx has no AMD equivalent"
 
 

@@ -71,7 +71,8 @@ def test_pkg_config_and_the_targets_folder(tmp_path):
     script = """
     eval "gcc host.c $(pkg-config --cflags --libs cudart cuda) -o first"
     target=$(echo "$CUDA_HOME"/targets/*-linux)
-    gcc host.c -I"$target/include" -L"$target/lib/stubs" -lcuda -o second
+    gcc host.c -I"$target/include" -L"$target/lib/stubs" -lcuda -o second \\
+      "$target/lib/stubs/libnvidia-ml.so"
     nvcc host.c -I"$target/include" -Wl,-rpath,"$target/lib" -o third
     """
     shell(script, write(tmp_path, {"host.c": HOST}), HIPBUILD_CACHE_DIR=tmp_path / "a cache")

@@ -85,7 +85,7 @@ int main() {{ parent<<<1, 1>>>(); cuGreenCtxCreate(0); }}
         "a.cu:10 error api-unsupported",
         "a.cu:11 note matrix-emulated",
         "a.cu:12 note copy-emulated",
-        "a.cu:13 error api-unsupported",
+        "a.cu:13 warning api-unsupported",
     ]
 
 
