@@ -5,7 +5,6 @@ import pytest
 from arrays import FILLER, Matrix, Vector, allocate, assert_close, blank, random
 from calls import LEGACY, Address
 from calls import PLAIN as cu
-from harness import known
 
 N = 100
 
@@ -73,7 +72,7 @@ def check_what_needs_a_workspace(handle):
     assert_close(norm[0], np.linalg.norm(x), "f")
 
 
-@pytest.mark.parametrize("size", [0, pytest.param(256, marks=known("rocBLAS needs more")), 1 << 20])
+@pytest.mark.parametrize("size", [0, 256, 1 << 20])
 def test_any_workspace_will_do(size):
     handle = cu.create("cublasCreate")
     cu.cublasSetWorkspace(handle, allocate(size), size)
@@ -82,8 +81,8 @@ def test_any_workspace_will_do(size):
 
 
 def test_setting_the_stream_gives_the_workspace_back(stream):
-    handle, workspace = cu.create("cublasCreate"), blank("b", 1 << 20)
-    cu.cublasSetWorkspace(handle, workspace, 1 << 20)
+    handle, workspace = cu.create("cublasCreate"), blank("b", 32 << 20)
+    cu.cublasSetWorkspace(handle, workspace, 32 << 20)
     cu.cublasSetStream(handle, stream)
     check_what_needs_a_workspace(handle)
     assert (workspace.get() == FILLER).all()

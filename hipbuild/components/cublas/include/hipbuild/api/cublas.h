@@ -90,12 +90,15 @@ static inline cublasStatus_t cublasDestroy(hipblasHandle_t handle) {
 }
 
 // cuBLAS lets go of the user's workspace when its stream is set, and rocBLAS goes on writing to it.
+// rocBLAS also needs more room than cuBLAS, and fails without it. So a workspace that is smaller
+// than its own is left unused.
 static inline hipblasStatus_t hipbuild_blas_set_workspace(hipblasStatus_t (*set)(hipblasHandle_t,
                                                                                  void*, size_t),
                                                           hipblasHandle_t handle, void* workspace,
                                                           size_t size) {
   hipbuild_blas_note* note = hipbuild_blas_make_note(handle);
   if (!note) return HIPBLAS_STATUS_ALLOC_FAILED;
+  if (size < (size_t)32 << 20) workspace = NULL, size = 0;
   const hipblasStatus_t status = set(handle, workspace, size);
   if (status == HIPBLAS_STATUS_SUCCESS) note->set_workspace = workspace && size ? set : NULL;
   return status;
