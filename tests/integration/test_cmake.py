@@ -198,11 +198,11 @@ def test_the_scikit_build_sample(tmp_path, isolated):
 def test_library_targets(source, tree):
     text = """
         #include <cublas_v2.h>
-        #include <curand.h>
+        #include <cufft.h>
         int main() {
           cublasHandle_t blas;
-          curandGenerator_t random;
-          return cublasCreate(&blas) + curandCreateGenerator(&random, CURAND_RNG_PSEUDO_DEFAULT);
+          cufftHandle plan;
+          return cublasCreate(&blas) + cufftCreate(&plan);
         }
     """
     write(source, {"main.cpp": text})
@@ -210,11 +210,11 @@ def test_library_targets(source, tree):
         find_package(HipBuild)
         find_package(CUDAToolkit REQUIRED)
         add_executable(app main.cpp)
-        target_link_libraries(app CUDA::cublas CUDA::curand_static)"""
+        target_link_libraries(app CUDA::cublas CUDA::cufft_static)"""
     configure(source, tree, project)
     build_later(tree)
     needed = re.findall(r"\[lib(\w+)\.so", run("readelf", "--dynamic", tree / "app").stdout)
-    assert {"hipblas", "hiprand"} <= set(needed)
+    assert {"hipblas", "hipfft"} <= set(needed)
 
 
 def test_cxx_files_may_use_thrust_and_the_runtimes_struct_names(source, tree):
