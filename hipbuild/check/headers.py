@@ -41,14 +41,6 @@ def absent(header: str) -> str | None:
     return _GUARD if is_missing and not _is_borrowed(header) else None
 
 
-def unusable(header: str) -> str | None:
-    """Say what to do about a header that is absent or refused."""
-    for one in components.ALL:
-        if reason := one.refused.get(header):
-            return f"{reason[0].upper()}{reason[1:]}."
-    return absent(header)
-
-
 def component(header: str) -> Component | None:
     """Return the part of ROCm that a header needs, if that is installed apart from the compiler."""
     return next(

@@ -141,7 +141,7 @@ class _Project:
     def _of_header(self, source: Source, header: str, start: int) -> Iterator[Finding]:
         if self._own(header):
             return
-        if remedy := headers.unusable(header):
+        if remedy := headers.absent(header):
             cause = f"<{header}> is not available for AMD GPUs"
             yield Finding.at(source, start, "header-unsupported", cause, remedy)
         elif part := headers.component(header):

@@ -95,8 +95,6 @@ class Component(NamedTuple):
     opt_in: OptIn | None = None
     #: Small headers, between spaces, by the one that holds what they declare.
     forwards: Mapping[str, str] = {}
-    #: Headers that are an error to include, with the reason.
-    refused: Mapping[str, str] = {}
     #: Is given ROCm's include folder, and returns more headers by their paths.
     generate: Callable[[Path], Mapping[str, str]] | None = None
     #: Returns files that are no headers, by their paths in the toolkit: a text, or a link's target.

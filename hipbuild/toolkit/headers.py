@@ -29,7 +29,5 @@ def generated(rocm_include: Path, version: int = NEWEST_VERSION) -> dict[str, st
     for one in components.ALL:
         for target, names in one.forwards.items():
             headers |= dict.fromkeys(names.split(), f"#include <{target}>\n")
-        for name, reason in one.refused.items():
-            headers[name] = f'#error "<{name}> is not available on AMD GPUs: {reason}"\n'
         headers |= one.generate(rocm_include) if one.generate else {}
     return headers

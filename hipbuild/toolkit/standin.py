@@ -8,6 +8,7 @@ import os
 import shlex
 import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -206,6 +207,9 @@ class Toolkit:
             wanted["lib64/libcudadevrt.a"] = Path(self.compiler.builtins)
         for name in sizes.keys() - wanted.keys():
             (self.root / name).unlink(missing_ok=True)
+            # A link may be about to take the place of its folder.
+            with suppress(OSError):
+                os.removedirs((self.root / name).parent)
         for name, content in wanted.items():
             if isinstance(content, Path):
                 with files.replacing(self.root / name) as link:

@@ -1,5 +1,6 @@
 """Thrust, CUB and libcu++: whose a file gets, and that NVIDIA's own compute right."""
 
+import json
 import re
 import shutil
 import sys
@@ -18,8 +19,9 @@ from support import (
     write,
 )
 
-from hipbuild import components
+from hipbuild import components, settings
 from hipbuild.components.cccl.headers import forwarding
+from hipbuild.toolkit.standin import Toolkit
 
 PROGRAMS = Path(__file__).with_name("cccl")
 
@@ -181,3 +183,12 @@ def test_cmake_packages(tmp_path):
 @pytest.mark.slow
 def test_libcu_reaches_the_driver(tmp_path):
     assert_all_ok(build(PROGRAMS / "host_api.cu", tmp_path, archs=[ARCH]), [ARCH])
+
+
+def test_a_toolkit_that_had_a_folder_for_libcu_is_brought_up_to_date(tmp_path):
+    chosen = settings.load({"arch": ARCH})
+    toolkit = Toolkit(chosen, tmp_path / "toolkit")
+    (toolkit.include / "cuda").unlink()
+    manifest = {"files": {"include/cuda/std/tuple": 0}}
+    write(toolkit.root, {"include/cuda/std/tuple": "", toolkit.manifest: json.dumps(manifest)})
+    assert (Toolkit(chosen, toolkit.root).include / "cuda/std/mdspan").is_file()

@@ -154,9 +154,13 @@ HIPBUILD_PTX unsigned long long special_globaltimer() {
 HIPBUILD_PTX unsigned special_globaltimer_lo() { return special_globaltimer(); }
 HIPBUILD_PTX unsigned special_globaltimer_hi() { return special_globaltimer() >> 32; }
 #else
-HIPBUILD_REFUSE(special_globaltimer, "needs a newer ROCm, one that has wall_clock64");
-HIPBUILD_REFUSE(special_globaltimer_lo, "needs a newer ROCm, one that has wall_clock64");
-HIPBUILD_REFUSE(special_globaltimer_hi, "needs a newer ROCm, one that has wall_clock64");
+// Only a use that is compiled is an error, since libcu++ wraps every register.
+#define HIPBUILD_PTX_NO_TIMER \
+  __device__ __attribute__((error("needs a newer ROCm, one that has wall_clock64")))
+HIPBUILD_PTX_NO_TIMER unsigned long long special_globaltimer();
+HIPBUILD_PTX_NO_TIMER unsigned special_globaltimer_lo();
+HIPBUILD_PTX_NO_TIMER unsigned special_globaltimer_hi();
+#undef HIPBUILD_PTX_NO_TIMER
 #endif
 
 HIPBUILD_PTX unsigned special_total_smem_size() {
