@@ -15,9 +15,8 @@ from hipbuild.toolkit import headers
 # Headers that come with NVIDIA's toolkit. Projects have files called cuda_*.h and cuda/*.h too.
 _NVIDIA = re.compile(
     r"(?:cub|cooperative_groups|crt|nvtx3|thrust/system/cuda)/.*|(?:cuda|nv)/[\w/]+"
-    r"|cuda_(?:stdint|awbarrier_helpers|pipeline_helpers)\.h(?:pp)?"
     r"|cuda_(?:egl|vdpau|d3d\d+)_interop\.h|cuda(?:E?GL|VDPAU|D3D\d+)(?:Typedefs)?\.h"
-    r"|nv(?:vm|JitLink|PTXCompiler|Fatbin|_decode|perf_\w+)\.h|nvfunctional"
+    r"|nv(?:vm|JitLink|PTXCompiler|Fatbin|_decode|perf_\w+)\.h"
 )
 _GUARD = "Put the code that uses it under #ifndef USE_ROCM and define that, or do without it."
 

@@ -45,9 +45,16 @@ _FORWARDS = {
         sm_32_atomic_functions.h sm_32_intrinsics.h sm_35_atomic_functions.h sm_35_intrinsics.h
         sm_60_atomic_functions.h sm_61_intrinsics.h surface_functions.h
         surface_indirect_functions.h texture_fetch_functions.h texture_indirect_functions.h
-        vector_functions.h""",
+        vector_functions.h crt/sm_70_rt.h crt/sm_80_rt.h crt/sm_90_rt.h crt/sm_100_rt.h
+        device_atomic_functions.hpp sm_20_atomic_functions.hpp sm_20_intrinsics.hpp
+        sm_30_intrinsics.hpp sm_32_atomic_functions.hpp sm_32_intrinsics.hpp
+        sm_60_atomic_functions.hpp sm_61_intrinsics.hpp vector_functions.hpp""",
 }
 _SYNONYMS = {
+    "crt/mma.h": "mma.h",
+    "cuda_stdint.h": "stdint.h",
+    "cuda_awbarrier_helpers.h": "cuda_awbarrier.h",
+    "cuda_pipeline_helpers.h": "cuda_pipeline.h",
     "cuda_awbarrier_primitives.h": "cuda_awbarrier.h",
     "cuda_pipeline_primitives.h": "cuda_pipeline.h",
     # ROCm's own version of this would clash with ours.

@@ -44,6 +44,12 @@ def _use_own_warp_size(fault: Fault) -> Iterator[Change]:
             yield source, Edit(name.start, name.end, b"hipbuild_own_warpSize")
 
 
+def _use_built_in_warp_size(fault: Fault) -> Iterator[Change]:
+    """This use comes before the project's definition."""
+    source, name = fault.place
+    yield source, Edit(name.start, name.end, b"hipbuild_warpSize")
+
+
 def _drop_unroll(fault: Fault) -> Iterator[Change]:
     """nvcc ignores an unroll pragma that has no loop, comes twice or has a negative count."""
     source, token = fault.place
@@ -109,6 +115,7 @@ REPAIRS: Table = (
     (r"^initialization is not supported for __shared__ variables", _skip_constructor),
     (r"are not allowed on non-static local variables", _drop_device),
     (r"^re(definition|declaration) of 'hipbuild_warpSize'", _use_own_warp_size),
+    (r"^use of undeclared identifier 'hipbuild_own_warpSize'", _use_built_in_warp_size),
     (r"#pragma unroll|^invalid value .* must be positive", _drop_unroll),
     (r"^expected a for.* '#pragma unroll'", _unroll_by_macro),
     (r"^embedding a #pragma directive within macro arguments", _embed_pragma),

@@ -1,4 +1,6 @@
 // Names that CUDA 12.8 and 13 added, and some rare old ones.
+#include <cuda_pipeline_primitives.h>
+
 #include <nvfunctional>
 
 #include "check.h"
@@ -36,6 +38,7 @@ __global__ void count(int* totals, float* sum) {
   __nv_atomic_xor(totals + 3, rank + 1, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_SYSTEM);
   __nv_atomic_fetch_add(sum, 0.5f, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);
   __nv_atomic_thread_fence(__NV_ATOMIC_SEQ_CST, __NV_THREAD_SCOPE_DEVICE);
+  CHECK(syncthreads_count(rank % 4) == 75 && syncthreads_or(rank) && !syncthreads_and(rank));
   cudaTriggerProgrammaticLaunchCompletion();
 }
 
@@ -53,6 +56,12 @@ __global__ void single(Pair* pair, int* word, int one) {
     CHECK(swapped == round && expected == 0);
   }
   CHECK(seen.a == 3 && __nv_atomic_load_n(word, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_BLOCK) == 9);
+
+  __shared__ Pair copied;
+  __nv_memcpy_async_shared_global_8(&copied, pair, 4);
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  CHECK(copied.a == 3 && copied.b == 0 && __isCtaShared(&copied) && !__isCtaShared(pair));
 
   const float2 ones = {float(one), -1}, tiny = {1e-9f, 1e-9f};
   CHECK(__fadd2_ru(ones, tiny).x > 1 && __fadd2_rn(ones, tiny).y == -1);

@@ -40,6 +40,10 @@ __device__ int sums(int n) {
 }
 // clang-format on
 
+template <class T>
+__device__ T never_called() {
+  return warpSize;
+}
 constexpr int warpSize = 16;
 
 template <class T>

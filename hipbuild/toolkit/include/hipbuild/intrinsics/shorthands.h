@@ -3,7 +3,9 @@
 
 #include <hipbuild/api/round_mode.h>
 #include <hipbuild/intrinsics/conversions.h>
+#include <hipbuild/intrinsics/memory.h>
 #include <hipbuild/intrinsics/rounding.h>
+#include <hipbuild/warp/barriers.h>
 
 #define HIPBUILD_FUNCTION HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE
 
@@ -57,6 +59,28 @@ HIPBUILD_FUNCTION double fma(double a, double b, double c, cudaRoundMode mode) {
   return HIPBUILD_IN_MODE(fma, a, b, c);
 }
 
+HIPBUILD_FUNCTION int syncthreads_count(bool holds) { return __syncthreads_count(holds); }
+HIPBUILD_FUNCTION bool syncthreads_and(bool holds) { return __syncthreads_and(holds); }
+HIPBUILD_FUNCTION bool syncthreads_or(bool holds) { return __syncthreads_or(holds); }
+
+HIPBUILD_FUNCTION unsigned __isCtaShared(const void* address) { return __isShared(address); }
+HIPBUILD_FUNCTION size_t __cvta_generic_to_grid_constant(const void* address) {
+  return size_t(address);
+}
+HIPBUILD_FUNCTION void* __cvta_grid_constant_to_generic(size_t bits) { return (void*)bits; }
+
+// These copy at once, and fill what the source lacks with zeros.
+#define HIPBUILD_COPY(bytes)                                                                     \
+  HIPBUILD_FUNCTION void __nv_memcpy_async_shared_global_##bytes(void* to, const void* from,     \
+                                                                 unsigned size) {                \
+    for (unsigned i = 0; i < bytes; ++i) ((char*)to)[i] = i < size ? ((const char*)from)[i] : 0; \
+  }
+
+HIPBUILD_COPY(4)
+HIPBUILD_COPY(8)
+HIPBUILD_COPY(16)
+
+#undef HIPBUILD_COPY
 #undef HIPBUILD_EXACT
 #undef HIPBUILD_CONVERSION
 #undef HIPBUILD_ARITHMETIC
