@@ -17,10 +17,13 @@ def named(toolkit: Toolkit, request: Request, is_cuda: bool) -> tuple[tuple[str,
     own = [str(toolkit.include)] if is_cuda else []
     if not toolkit.rocm.is_system and not request.no_toolkit:
         own.append(str(toolkit.rocm.include))
+    system = _usable(toolkit, request.system_dirs)
+    tests = [one.is_own_copy for one in components.ALL if one.is_own_copy]
+    copies = [folder for folder in system if any(test(folder) for test in tests)]
     return (
         *(("-iquote", folder) for folder in request.quote_dirs),
         *(("-I", folder) for folder in _usable(toolkit, request.include_dirs)),
-        *(("-isystem", folder) for folder in (*own, *_usable(toolkit, request.system_dirs))),
+        *(("-isystem", folder) for folder in dict.fromkeys((*copies, *own, *system))),
     )
 
 

@@ -124,6 +124,8 @@ class Component(NamedTuple):
 
     #: Files by which its include folder is known, whose headers are then not translated.
     marks: tuple[str, ...] = ()
+    #: Whether a folder holds a project's own copy. Even with -isystem, that comes first.
+    is_own_copy: Callable[[str], bool] | None = None
     #: A folder inside that one, or inside NVIDIA's, which is also put on the search path.
     inner_folder: str = ""
     #: How its paths start in the system's folders, where they are not translated either.

@@ -114,7 +114,7 @@ def test_a_projects_own_copy_keeps_its_namespace_and_system(own_copy, tmp_path):
     """
     write(tmp_path, {"main.cu": source})
     system = "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CUDA"
-    nvcc("-c", f"-I{own_copy}", system, "main.cu", cwd=tmp_path)
+    nvcc("-c", "-isystem", own_copy, system, "main.cu", cwd=tmp_path)
 
 
 def test_a_port_that_asks_for_no_libcu_may_bring_its_own(tmp_path):

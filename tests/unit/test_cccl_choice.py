@@ -41,6 +41,9 @@ def provided(tmp_path):
         ("thrust/sort.h", {"cuda_version": "13.0", "route": "port"}, False),
         ("thrust/sort.h", {"thrust": "nvidia", "route": "port"}, True),
         ("cub/agent/scan.cuh", {"thrust": "rocm"}, False),
+        ("cub/agent/scan.cuh hipcub/hipcub.hpp", {"route": "port"}, False),
+        ("cub/agent/scan.cuh hipcub/hipcub.hpp", {}, True),
+        ("cub/agent/scan.cuh", {"borrowed": ["include/thrust/detail/config.h"]}, False),
         ("vector", {"thrust": "nvidia"}, False),
     ],
 )
@@ -77,6 +80,8 @@ def test_the_standard_is_raised_only_for_nvidias_headers(provided, given, raised
 def test_only_a_container_in_a_header_binds_other_files(provided):
     vector = "thrust::device_vector<int> values;"
     assert provided("thrust/sort.h", text=vector).macros == ()
+    copy = ["include/thrust/detail/config.h"]
+    assert provided("thrust/gone.h", header=vector, borrowed=copy).macros[0].endswith("=2")
     ours, theirs = (provided("thrust/sort.h", header=vector, thrust=n) for n in ("rocm", "nvidia"))
     assert (*ours.macros, *theirs.macros) == ("-DHIPBUILD_HAS_THRUST=1", "-DHIPBUILD_HAS_THRUST=2")
 

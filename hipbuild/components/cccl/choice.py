@@ -13,6 +13,7 @@ from hipbuild.nvcc.request import Request
 from hipbuild.translate.lexer import Source
 
 _ALGORITHMS = ("cub/", "thrust/")
+_OF_ROCM = ("hipcub/", "rocprim/")
 # <cub/cub.cuh> declares these too, so no other header need show that they are used.
 _ONLY_IN_NVIDIAS = re.compile(rb"cub\s*::\s*(?:Dispatch|Agent)[A-Z]")
 # The two lay these out in their own ways, so files that share a header with one must agree.
@@ -26,6 +27,7 @@ _BROUGHT = {
         *("cuda/std/type_traits", "cuda/std/utility"),
     ),
     rb"ceil_div\b|round_(?:up|down)\b": ("cuda/cmath",),
+    rb"aligned_size_t": ("cuda/barrier",),
     rb"atomic|thread_scope|memory_order": ("cuda/atomic",),
 }
 _NAMESPACE = re.compile(rb"cuda\s*[:={]")
@@ -40,15 +42,19 @@ def provide(request: Request, reads: Reads) -> Request:
     if not nvidias.is_dir():
         _warn_if_missed(reads)
         return request
-    names = [name for name in reads.others if name.startswith(_ALGORITHMS)]
+    # With a Thrust of its own, a file has other names only in branches for other versions.
+    has_thrust = _has((*reads.own, *reads.borrowed), "thrust/detail/config.h")
+    names = [name for name in reads.others if name.startswith(_ALGORITHMS) and not has_thrust]
     is_nvidias = bool(names) and _wants_nvidias(request, reads, names, nvidias)
-    brought = () if is_nvidias else tuple(_brought(reads))
+    is_complete = is_nvidias or has_thrust or _has(reads.own, "cuda/std/detail/__config")
+    brought = () if is_complete else tuple(_brought(reads))
     macros = []
-    if not is_nvidias and any(name.startswith("thrust/") for name in reads.others):
-        has_libcu = any(path.endswith("/nv/target") for path in (*reads.own, *reads.borrowed))
+    if not is_nvidias and any(name.startswith("thrust/") for name in names):
+        has_libcu = _has((*reads.own, *reads.borrowed), "nv/target")
         macros += ["-DHIPBUILD_WITH_LIBCU"] if brought or has_libcu else []
-    if names and _mentions((path for path in reads.own if path != reads.source), _CONTAINERS):
-        macros.append(f"-DHIPBUILD_HAS_THRUST={1 + is_nvidias}")
+    headers = (path for path in reads.own if path != reads.source)
+    if (names or has_thrust) and _mentions(headers, _CONTAINERS):
+        macros.append(f"-DHIPBUILD_HAS_THRUST={1 + (is_nvidias or has_thrust)}")
     if reads.settings.warp == "native" and (is_nvidias or any(map(_NARROW.search, reads.borrowed))):
         cause = "NVIDIA's CUB, Thrust, cuda::barrier and cuda::pipeline need warps of 32 lanes"
         remedy = "If this build uses them on a GPU with 64, unset HIPBUILD_WARP."
@@ -67,13 +73,15 @@ def _wants_nvidias(request: Request, reads: Reads, names: list[str], nvidias: Pa
     """ROCm's are tuned for AMD GPUs, but have the public interface of CCCL 2 and no more."""
     if reads.settings.thrust != "auto":
         return reads.settings.thrust == "nvidia"
-    if reads.settings.cuda.major >= 13 and request.route != "port":
+    if request.route != "port" and reads.settings.cuda.major >= 13:
         return True
+    if request.route == "port" and any(name.startswith(_OF_ROCM) for name in reads.others):
+        return False  # What only NVIDIA's have is in the branches that the port replaces.
     served = reads.toolkit / "include", reads.toolkit / "include/hipbuild/rocm-include"
     return any(
         (nvidias / name).is_file() and not any((folder / name).is_file() for folder in served)
         for name in names
-    ) or _mentions(reads.own, _ONLY_IN_NVIDIAS)
+    ) or (any(name.startswith("cub/") for name in names) and _mentions(reads.own, _ONLY_IN_NVIDIAS))
 
 
 def _brought(reads: Reads) -> Iterator[str]:
@@ -86,6 +94,10 @@ def _brought(reads: Reads) -> Iterator[str]:
         # Not at::cuda::, and the like.
         if _mentions(paths, re.compile(rb"cuda(?<!\wcuda)(?<!\w::cuda)\s*::\s*(?:%s)" % names)):
             yield from headers
+
+
+def _has(paths: Iterable[str], header: str) -> bool:
+    return any(path.endswith(f"/{header}") for path in paths)
 
 
 def _mentions(paths: Iterable[str], pattern: re.Pattern[bytes]) -> bool:

@@ -32,6 +32,11 @@ def _other_files(settings: Settings, rocm: Installation) -> Mapping[str, str | P
     return packages.files(settings)
 
 
+def _is_own_copy(folder: str) -> bool:
+    marks = "thrust/version.h", "cub/util_type.cuh", "cuda/std/detail/__config"
+    return any(Path(folder, mark).is_file() for mark in marks) and not Path(folder, "hip").exists()
+
+
 def _provide(request: Request, reads: Reads) -> Request:
     from hipbuild.components.cccl import choice
 
@@ -83,6 +88,7 @@ RECORDS = [
             "include/nv": f"{_NVIDIAS}/include/nv",
         },
         distribution="cuda-cccl",
+        is_own_copy=_is_own_copy,
         provide=_provide,
         rules={
             b"_CCCL_END_NAMESPACE_CUDA_STD": rules.tuple_swap,
