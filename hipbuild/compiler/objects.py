@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hipbuild import cache, journal, process
-from hipbuild.compiler import attempts, commands, flags, kept, keys, notices, passes, pch
+from hipbuild.compiler import attempts, commands, flags, kept, keys, notices, passes, pch, twins
 from hipbuild.compiler.attempts import Attempt
 from hipbuild.compiler.kept import Made
 from hipbuild.compiler.passes import Workspace
@@ -37,6 +37,7 @@ def compile_object(plan: Plan, output: str, name: str = "") -> Made:
         attempt = attempts.run(plan, action, output, work)
         if plan.kind.in_hip_mode and os.path.isfile(output):
             _finish(attempt.plan, output)
+        twins.add(output, plan.toolkit.settings.cuda_version_macro)
         return _described(attempt, output, work) if is_observed else _listed(attempt)
 
     with passes.workspace(plan.toolkit, request.verbose, is_observed) as work:

@@ -8,7 +8,8 @@ member of an enum it is the enum and a number. For a template or inline function
 
     rename       The HIP name does the same. With a ROCm that lacks it, a type or value is declared
                  and a function is unsupported.
-    tag          Likewise, for a struct that projects declare themselves to avoid an #include.
+    tag          A struct that projects declare themselves to avoid an #include. In a port it stands
+                 for HIP's, and elsewhere HIP's stands for it.
     declare      A type or macro that is declared as NVIDIA does.
     mirror       Likewise, but in a port it stands for HIP's struct.
     constant     A member of a declared enum, or one that ROCm's enum lacks.
@@ -126,9 +127,23 @@ def build_names(version: int) -> Mapping[bytes, bytes]:
         for table, (_, described) in TABLES.items()
         if described.has_renames
         for cuda, treatment, hip, _, _ in _current(table, version)
-        if treatment in (b"rename", b"tag")
+        if treatment == b"rename"
     }
     return names | {old: new for one in components.ALL for old, new in one.renames.items()}
+
+
+@cache
+def tags(version: int) -> Mapping[str, str]:
+    """The name that each of HIP's opaque structs has on the CUDA route."""
+    found = [
+        (hip.decode(), cuda.decode())
+        for table, (_, described) in TABLES.items()
+        if described.has_renames
+        for cuda, treatment, hip, _, _ in _current(table, version)
+        if treatment == b"tag"
+    ]
+    # Where the driver and the runtime each have one, the runtime's sorts last.
+    return dict(sorted(found))
 
 
 @cache

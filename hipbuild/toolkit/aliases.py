@@ -7,7 +7,7 @@ needs more than a rename.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from hipbuild.components import names
@@ -17,6 +17,7 @@ from hipbuild.toolkit import declarations, entry_points, enums
 from hipbuild.toolkit.declarations import unless_defined
 from hipbuild.toolkit.functions import Functions, inner
 
+_HIP_HEADERS = "HIP_RUNTIME_API", "DRIVER_TYPES"
 _COMMENT_OR_HIP_NAME = re.compile(rb"/\*.*?\*/|//[^\n]*|(\w*(?:hip|HIP)\w+)", re.DOTALL)
 
 
@@ -33,7 +34,7 @@ def alias_headers(rocm_include: Path, version: int = names.NEWEST_VERSION) -> di
         types = [*enums.definitions(name, renumbered), *declarations.of(table, declared)]
         lines[name] = [
             '#include <hipbuild/api/base.h>\n#ifdef __cplusplus\nextern "C++" {\n#endif',
-            *(unless_defined(r.cuda, f"#define {r.cuda} {r.hip}") for r in table if r.is_renamed),
+            *(_macro(row.cuda, row.hip) for row in table if row.treatment == "rename"),
             *_hidden_from_macros(name, table, [*types, *_hand_written(name, table, enclosed)]),
             *functions.of(name, table),
             "#ifdef __cplusplus\n}\n#endif",
@@ -41,15 +42,8 @@ def alias_headers(rocm_include: Path, version: int = names.NEWEST_VERSION) -> di
         if any(row.treatment == "entry" for row in table):
             served = {row.cuda for row in every_row if functions.serves(row)}
             lines[f"{name}_finder"] = list(entry_points.finder(table, served))
-    return {
-        f"hipbuild/aliases/{name}.h": generated_header(text) for name, text in lines.items()
-    } | {
-        "hipbuild/aliases/tags.h": generated_header(
-            unless_defined(row.cuda, f"#define {row.cuda} {row.hip}")
-            for row in every_row
-            if row.treatment == "tag"
-        )
-    }
+    lines["tags"] = list(_tags(every_row, names.tags(version)))
+    return {f"hipbuild/aliases/{name}.h": generated_header(text) for name, text in lines.items()}
 
 
 def declared_by(rocm_include: Path) -> set[str]:
@@ -58,6 +52,23 @@ def declared_by(rocm_include: Path) -> set[str]:
     paths = {path for pattern in patterns for path in rocm_include.glob(pattern)}
     found = {name for path in paths for name in _COMMENT_OR_HIP_NAME.findall(path.read_bytes())}
     return {name.decode() for name in found}
+
+
+def _macro(name: str, meaning: str) -> str:
+    return unless_defined(name, f"#define {name} {meaning}")
+
+
+def _tags(rows: list[Row], cuda_names: Mapping[str, str]) -> Iterator[str]:
+    """Whichever vendor's name the other stands for is the one in C++'s symbols."""
+    tags = [row for row in rows if row.treatment == "tag"]
+    yield "#include <hipbuild/config.h>"
+    has_read_hip = (f"defined(HIP_INCLUDE_HIP_{name}_H)" for name in _HIP_HEADERS)
+    yield f"#if HIPBUILD_PORT + 0 || USE_ROCM + 0 || USE_HIP + 0 || {' || '.join(has_read_hip)}"
+    yield from (_macro(row.cuda, row.hip) for row in tags)
+    yield "#else"
+    yield from (_macro(hip, cuda) for hip, cuda in cuda_names.items())
+    yield from (_macro(r.cuda, r.hip) for r in tags if r.cuda != cuda_names[r.hip])
+    yield "#endif"
 
 
 def _hidden_from_macros(name: str, table: list[Row], lines: list[str]) -> Iterator[str]:

@@ -66,7 +66,7 @@ class Matcher:
             return row._replace(treatment="adapt")
         if hip and not ALWAYS_OWN.fullmatch(name) and self._can_rename(cuda, hip):
             self._renamed[name] = self._alike[name] = hip.cursor.type
-            is_tag = cuda.is_opaque and name.startswith("CU")
+            is_tag = cuda.is_opaque and family.table in ("runtime", "driver")
             return row._replace(treatment="tag" if is_tag else "rename")
         if not cuda.is_opaque:
             self._own.add(name)

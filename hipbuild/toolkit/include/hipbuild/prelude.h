@@ -3,6 +3,7 @@
 
 // Each header builds on those before it.
 // clang-format off
+#include <hipbuild/aliases/tags.h>
 #include <hipbuild/compiler.h>
 #include <hipbuild/dialect/library_errors.h>
 #include <cuda_runtime.h>

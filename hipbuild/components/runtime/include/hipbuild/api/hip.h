@@ -1,6 +1,7 @@
 // HIP's runtime API, as CUDA code expects to find it.
 #pragma once
 
+#include <hipbuild/aliases/tags.h>
 #include <hipbuild/api/base.h>
 #include <hipbuild/dialect/setup.h>
 #include <limits.h>
