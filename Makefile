@@ -53,6 +53,7 @@ fuzz: $(VENV)/ready-for-tests
 docs: $(VENV)/ready
 	$(VENV)/bin/python tools/generate_reference.py
 	$(VENV)/bin/python tools/generate_ptx_docs.py
+	$(VENV)/bin/python tools/generate_api_docs.py
 
 cases: $(KERNEL_VENV)/ready
 	$(RUN_KERNELS) tests/tools/run-cases $(TARGETS)

@@ -23,14 +23,11 @@ LIBRARIES = {
     "curand": "curand.h",
     "cufft": "cufft.h cufftXt.h",
     "cusparse": "cusparse.h",
-    "cusolver": "cusolverDn.h cusolverSp.h cusolverRf.h",
+    "cusolver": "cusolverDn.h cusolverSp.h cusolverRf.h cusolverSp_LOWLEVEL_PREVIEW.h",
 }
 DEVICE_LIBRARIES = {"curand_kernel": "curand_kernel.h curand_mtgp32_host.h"}
-# What ROCm declares only for C++: hipfftXt.h, and on ROCm 5 surfaces.
-CXX_ONLY = re.compile(
-    r"__half|__nv_bfloat16|cuda((Lib)?Xt|\w+SurfaceObject)|libFormat|LIB_FORMAT"
-    r"|cufft(Xt|Callback|JIT)|CUFFT_(XT|CB|COPY|FORMAT)"
-)
+# The last is so only on ROCm 5.
+CXX_ONLY = re.compile(r"__half|__nv_bfloat16|cuda\w+SurfaceObject")
 # PyTorch hands out ROCm's struct, which lacks what CUDA 13 added.
 PARTIAL = "cudaDeviceProp", "cudaExternalSemaphoreHandleDesc", "cudaXtDesc_t"
 

@@ -21,8 +21,6 @@ class Table(NamedTuple):
     rocm_headers: tuple[str, ...] = ()
     #: A pattern of the statuses that can be spelled out, as cudaGetErrorName does.
     statuses: str = ""
-    #: A pattern of the names that C files cannot be shown.
-    only_in_cxx: str = ""
     #: Without any, a build has no need to read the table.
     has_renames: bool = True
 

@@ -11,7 +11,7 @@ member of an enum it is the enum and a number. For a template or inline function
     tag          A struct that projects declare themselves to avoid an #include. In a port it stands
                  for HIP's, and elsewhere HIP's stands for it.
     declare      A type or macro that is declared as NVIDIA does.
-    mirror       Likewise, but in a port it stands for HIP's struct.
+    mirror       Likewise, but in a port it stands for HIP's type.
     constant     A member of a declared enum, or one that ROCm's enum lacks.
     enum         An enum that ROCm numbers otherwise. The detail says whether the two sets of
                  numbers are distinct or overlapping, and what ROCm's own statuses become.

@@ -31,7 +31,7 @@ def alias_headers(rocm_include: Path, version: int = names.NEWEST_VERSION) -> di
     enclosed = [row.cuda for row in every_row if row.treatment == "enclose"]
     lines: dict[str, list[str]] = {}
     for name, table in tables.items():
-        types = [*enums.definitions(name, renumbered), *declarations.of(table, declared)]
+        types = [*enums.definitions(name, renumbered), *declarations.of(name, table, declared)]
         lines[name] = [
             '#include <hipbuild/api/base.h>\n#ifdef __cplusplus\nextern "C++" {\n#endif',
             *(_macro(row.cuda, row.hip) for row in table if row.treatment == "rename"),

@@ -16,7 +16,7 @@ def unless_defined(name: str, text: str) -> str:
     return f"#ifndef {name}\n{text}\n#endif"
 
 
-def of(table: list[Row], declared: Container[str]) -> Iterator[str]:
+def of(table_name: str, table: list[Row], declared: Container[str]) -> Iterator[str]:
     """`declared` has the names in the installed ROCm's headers."""
     needed = {
         row.cuda: row
@@ -33,9 +33,8 @@ def of(table: list[Row], declared: Container[str]) -> Iterator[str]:
         own = members.pop(row.cuda, []) if row.detail == "enum @" and not row.is_renamed else []
         text = _declaration(row, name, own)
         if row.treatment == "mirror" and row.hip in declared:
-            text = (
-                f"#if HIPBUILD_ROCM_ENUMS_runtime\n#define {name} {row.hip}\n#else\n{text}\n#endif"
-            )
+            is_port = f"HIPBUILD_ROCM_ENUMS_{table_name}"
+            text = f"#if {is_port}\n#define {name} {row.hip}\n#else\n{text}\n#endif"
         yield _guarded(row, text)
     for enum, rows in members.items():
         for row in rows:

@@ -62,8 +62,6 @@ def read(tables: Mapping[str, list[Row]], declared: Container[str]) -> dict[str,
 
 def definitions(table: str, enums: Mapping[str, Enum]) -> Iterator[str]:
     own = [enum for name, enum in enums.items() if enum.table == table and name == enum.name]
-    if not own:
-        return
     choice = f"HIPBUILD_ROCM_ENUMS_{table}"
     names = [each.cuda for enum in own for each in _names_and_members(enum)]
     # A project that has made macros of these names is a port, whatever else it says.

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from hipbuild import components
 from hipbuild.components import names
 from hipbuild.components.model import Component, OptIn
 from hipbuild.components.names import TABLES, Row
@@ -16,6 +15,7 @@ from hipbuild.toolkit.enums import Enum
 
 _DEFAULT = re.compile(r" HIPBUILD_DEFAULT\(\w+\)")
 _STATUS = re.compile(r"\w+(Error|Status|Return)_t|\w+[rR]esult(_t)?|cublasStatus")
+_ONLY_IN_CXX = re.compile("__half|__nv_bfloat16")
 _CALLS_ROCM = ("rename", "convert", "adjust", "bind", "wrap")
 _MOST_ARGUMENTS = 12  # That HIPBUILD_BY_COUNT tells apart.
 
@@ -67,16 +67,15 @@ class Functions:
         return row.treatment not in ("unsupported", "refuse") and not self._is_too_new(row)
 
     def of(self, table: str, rows: list[Row]) -> Iterator[str]:
-        component, described = TABLES[table]
+        component, _ = TABLES[table]
         if component.opt_in:
             yield from _on_request(rows, component.opt_in)
-        only_in_cxx = re.compile(components.either(["__half|__nv_bfloat16", described.only_in_cxx]))
         for row in rows:
             name = row.hip if row.is_renamed else row.cuda
             if text := self._definition(row, name, component):
                 if row.is_renamed:  # Several of CUDA's names may stand for it.
                     text += f"\n#define {name} {name}"
-                if only_in_cxx.search(text):
+                if _ONLY_IN_CXX.search(text):
                     text = f"#ifdef __cplusplus\n{text}\n#endif"
                 yield unless_defined(name, text)
         for row, other in self._changed(table, rows):
@@ -209,7 +208,7 @@ def _unavailable(row: Row, name: str, component: Component, why: str) -> str:
 
 def _on_request(rows: list[Row], opt_in: OptIn) -> Iterator[str]:
     yield f"#ifdef {opt_in.macro}"
-    for row in rows:
+    for row in sorted(rows, key=lambda row: not row.is_type):
         if row.treatment in ("adapt", "enclose", "differs") and row.hip not in (
             "-",
             *opt_in.unused,

@@ -56,16 +56,27 @@ def test_a_generator_goes_between_kernels_and_host_files(tmp_path):
 OTHER_NUMBERS = """#include <curand_mtgp32_host.h>
     __global__ void twist(curandStateMtgp32* state, unsigned* out) { *out = curand(state); }
     __device__ int f(curandState* s, curandDiscreteDistribution_t d) {return curand_discrete(s, d);}
-    void counts(curandGenerator_t g, unsigned* out) { curandGeneratePoisson(g, out, 1, 2.0); }
-    void scramble(unsigned** out) { curandGetScrambleConstants32(out); }
 """
 
 
 def test_other_numbers_are_an_error_at_their_line_unless_asked_for(tmp_path):
     errors = compile_error(OTHER_NUMBERS, tmp_path).splitlines()
-    for line in range(2, 6):
+    for line in range(2, 4):
         assert any(f"main.cu:{line}:" in e and "NVIDIA's numbers" in e for e in errors), errors
     nvcc("-c", "main.cu", "-DHIPBUILD_USE_HIPRAND", cwd=tmp_path)
+
+
+def test_a_host_call_with_other_numbers_fails_unless_asked_for(tmp_path):
+    main = """#include <curand.h>
+        int main(void) {
+          unsigned* constants;
+          return curandGetScrambleConstants32(&constants) != CURAND_STATUS_SUCCESS;
+        }"""
+    nvcc(write(tmp_path, {"main.c": main}) / "main.c", "-lcurand", cwd=tmp_path)
+    result = run(TESTS / "simulator/run", ARCH, tmp_path / "a.out", check=False)
+    assert result.returncode == 1 and "cannot give NVIDIA's numbers" in result.stderr
+    nvcc("main.c", "-lcurand", "-DHIPBUILD_USE_HIPRAND", cwd=tmp_path)
+    simulate(ARCH, tmp_path / "a.out")
 
 
 def test_a_generator_with_other_numbers_stops_at_its_line(tmp_path):

@@ -3,8 +3,6 @@
 import pytest
 from support import hipbuild, nvcc, run, write
 
-pytestmark = pytest.mark.core
-
 TAGS = ["CUstream_st", "CUevent_st", "CUgraph_st", "CUgraphExec_st", "CUctx_st", "cudaArray"]
 PLAIN = "".join(f"struct {tag};" for tag in TAGS) + "\n#define HANDLES " + "*, ".join(TAGS) + "*\n"
 CUDA = """#include <cuda.h>
@@ -36,6 +34,7 @@ def program(folder, **files):
     return run(folder / "a.out", check=False).returncode
 
 
+@pytest.mark.core
 def test_files_without_a_cuda_header_call_and_are_called(tmp_path):
     def plain(name):
         run("g++", "-c", name, cwd=tmp_path)
@@ -53,6 +52,7 @@ def test_files_without_a_cuda_header_call_and_are_called(tmp_path):
     assert program(tmp_path, **files) == 47
 
 
+@pytest.mark.core
 def test_a_port_and_plain_cuda_call_each_other(tmp_path):
     def compile_with(*flags):
         return lambda name: nvcc("-c", name, *flags, cwd=tmp_path)
@@ -66,3 +66,19 @@ def test_a_port_and_plain_cuda_call_each_other(tmp_path):
     assert program(tmp_path, **files) == 47
     symbols = run("nm", "--demangle", "--undefined-only", "main.o", cwd=tmp_path).stdout
     assert "first(ihipStream_t*" in symbols
+
+
+def test_each_librarys_handle_is_a_type_of_its_own(tmp_path):
+    source = """#include <memory>
+        typedef struct cublasContext* cublasHandle_t;
+        #include <cusolverDn.h>
+        #include <cusparse.h>
+        struct End {
+          void operator()(cublasHandle_t handle) { cublasDestroy(handle); }
+          void operator()(cusparseHandle_t handle) { cusparseDestroy(handle); }
+          void operator()(cusolverDnHandle_t handle) { cusolverDnDestroy(handle); }
+        };
+        std::unique_ptr<cublasContext, End> blas;
+        std::unique_ptr<std::remove_pointer_t<cusparseHandle_t>, End> sparse;
+    """
+    nvcc("-c", write(tmp_path, {"host.cpp": source}) / "host.cpp", cwd=tmp_path)

@@ -1,6 +1,8 @@
 import re
+import runpy
 
 import pytest
+from support import REPOSITORY
 
 from hipbuild.components import names
 from hipbuild.toolkit import headers
@@ -89,6 +91,11 @@ def test_a_version_has_its_own_names_and_signatures():
     assert "cudaMemLocation" in found("cudaMemAdvise", 13000).prototype
     assert found("cudaThreadSynchronize", 13000) and found("cudaMalloc", 11080)
     assert b"cudaGraphEdgeData" in BUILD_NAMES.keys() - names.build_names(12020).keys()
+
+
+def test_the_documented_counts_are_current():
+    tool = runpy.run_path(str(REPOSITORY / "tools/generate_api_docs.py"))
+    assert tool["PAGE"].read_text() == tool["page"](), "run `make docs`"
 
 
 def test_only_what_a_rocm_declares_is_bound_to(tmp_path):

@@ -84,7 +84,7 @@ FAMILIES = (
     ),
     Family(
         "cublas",
-        "cublas|CUBLAS_(?!VER)",
+        "cublas|CUBLAS_",
         ("cublas_v2.h",),
         ("hipblas/hipblas.h",),
         (
@@ -98,7 +98,7 @@ FAMILIES = (
     Family("cublaslt", "cublasLt|CUBLASLT_", ("cublasLt.h",), (), ()),
     Family(
         "curand",
-        "curand|CURAND_(?!VER)",
+        "curand|CURAND_",
         ("curand.h",),
         ("hiprand/hiprand.h",),
         (("cu", "hip"), ("CU", "HIP")),
@@ -112,7 +112,7 @@ FAMILIES = (
     ),
     Family(
         "cufft",
-        "cufft|CUFFT_(?!VER)|cudaLibXt|cudaXt",
+        "cufft|CUFFT_|cudaLibXt|cudaXt",
         ("cufft.h", "cufftXt.h"),
         ("hipfft/hipfft.h", "hipfft/hipfftXt.h"),
         (("cuda", "hip"), ("cu", "hip"), ("CU", "HIP"), ("^lib", "hiplib"), ("^LIB", "HIPLIB")),
@@ -120,7 +120,7 @@ FAMILIES = (
     ),
     Family(
         "cusparse",
-        "cusparse|CUSPARSE_(?!VER|DEPRECATED|CPP)",
+        "cusparse|CUSPARSE_",
         ("cusparse.h",),
         ("hipsparse/hipsparse.h",),
         (("cu", "hip"), ("CU", "HIP")),
@@ -128,8 +128,8 @@ FAMILIES = (
     ),
     Family(
         "cusolver",
-        "cusolver|CUSOLVER_(?!VER|DEPRECATED|CPP)|CUSOLVERRF_|(syev|gesvd)jInfo_t",
-        ("cusolverDn.h", "cusolverSp.h", "cusolverRf.h"),
+        "cusolver|CUSOLVER_|CUSOLVERRF_|(syev|gesvd)jInfo_t",
+        ("cusolverDn.h", "cusolverSp.h", "cusolverRf.h", "cusolverSp_LOWLEVEL_PREVIEW.h"),
         ("hipsolver/hipsolver.h",),
         (("cu", "hip"), ("CU", "HIP"), (r"^(\w+jInfo_t)", r"hipsolver\1")),
         r"cusolver\w+\.h",
@@ -148,7 +148,7 @@ FAMILIES = (
 # The macros that the toolkit's own headers define, or that only NVIDIA's are written with.
 NOT_API = re.compile(
     r"\w*(API|DEPRECATED|DEPRECATION|INLINE|DECLSPEC|_CPP_|_LINKONCE|_NORETURN)(?!_(VERSION|PER|NOT))\w*"
-    r"|CU[A-Z]+_(VER_\w+|VERSION|CB|DEVICE|H_?)|NVTX_(VERSION\w*|EXPORT\w*|EXT_\w+)"
+    r"|CUDA(RT)?_(VERSION|CB|DEVICE)|CU[A-Z]+_H_?|NVTX_(VERSION\w*|EXPORT\w*|EXT_\w+)"
 )
 VERSION_PARTS = "MAJOR_VERSION", "MINOR_VERSION", "PATCH_LEVEL"
 
@@ -276,6 +276,11 @@ EXCEPTIONS = _pairs("""
     nvrtcGetPTXSize                         hiprtcGetCodeSize
 
     CUBLAS_OP_HERMITAN                      HIPBLAS_OP_C
+    CUBLAS_VERSION                          -
+    CUFFT_VERSION                           -
+    CURAND_VERSION                          -
+    CUSOLVER_VERSION                        -
+    CUSPARSE_VERSION                        -
     cublasDataType_t                        hipDataType
     cublasGetStatusName                     hipblasStatusToString
     cublasGetStatusString                   hipblasStatusToString

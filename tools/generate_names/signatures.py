@@ -73,6 +73,12 @@ def is_handle_for(cuda: Type, hip: Type) -> bool:
     return _integer_size(ours) == 8 and theirs[0] == "pointer" and theirs[1][0] == "record"
 
 
+def is_untyped_for(cuda: Type, hip: Type) -> bool:
+    """Whether CUDA has a pointer to a struct for what HIP has `void*` for."""
+    ours, theirs = shape(cuda), shape(hip)
+    return ours[0] == theirs[0] == "pointer" and (ours[1][0], theirs[1][0]) == ("record", "void")
+
+
 def _integer_size(type_: tuple) -> int | None:
     category, identity = type_[:2]
     if category == "pointer" and identity[0] == "void":  # CUdeviceptr is void* in HIP.

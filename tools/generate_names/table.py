@@ -64,9 +64,12 @@ class Matcher:
             if hip and name.endswith(("Complex", "Generator_t", "PointerAttributes", "Error")):
                 self._renamed[name] = self._alike[name] = hip.cursor.type
             return row._replace(treatment="adapt")
+        is_library = family.table not in ("runtime", "driver")
+        if hip and is_library and signatures.is_untyped_for(cuda.cursor.type, hip.cursor.type):
+            return row._replace(treatment="mirror")
         if hip and not ALWAYS_OWN.fullmatch(name) and self._can_rename(cuda, hip):
             self._renamed[name] = self._alike[name] = hip.cursor.type
-            is_tag = cuda.is_opaque and family.table in ("runtime", "driver")
+            is_tag = cuda.is_opaque and not is_library
             return row._replace(treatment="tag" if is_tag else "rename")
         if not cuda.is_opaque:
             self._own.add(name)

@@ -14,7 +14,7 @@ RECORDS = [
         so_numbers={11: "10", 12: "11", 13: "12"},
         opened_as="cufft",
         not_supported="CUFFT_NOT_SUPPORTED",
-        tables=(Table(rocm_headers=("hipfft/*.h",), only_in_cxx="fftXt"),),
+        tables=(Table(rocm_headers=("hipfft/*.h",)),),
         forwards={"cufft.h": "cudalibxt.h cufftXt.h"},
         exported_headers={"hipfft/hipfft.h": "cufft.h", "hipfft/hipfftXt.h": "cufftXt.h"},
     )

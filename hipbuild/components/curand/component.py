@@ -39,7 +39,7 @@ RECORDS = [
         tables=(Table("", ("hiprand/*.h",)), Table("kernel", ("hiprand/*.h",))),
         opt_in=OptIn(
             "HIPBUILD_USE_HIPRAND",
-            "cannot give NVIDIA's numbers; -DHIPBUILD_USE_HIPRAND accepts hipRAND's",
+            "cannot give NVIDIA's numbers (-DHIPBUILD_USE_HIPRAND accepts hipRAND's)",
             unused=("hiprandGetVersion", "hiprandCreateGenerator", "hiprandCreateGeneratorHost"),
         ),
         forwards={

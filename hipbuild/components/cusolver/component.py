@@ -18,6 +18,7 @@ RECORDS = [
         opened_as="cusolver",
         not_supported="CUSOLVER_STATUS_NOT_SUPPORTED",
         tables=(Table(rocm_headers=("hipsolver/**/*.h",)),),
+        forwards={"cusolverSp.h": "cusolverSp_LOWLEVEL_PREVIEW.h"},
         exported_headers={"hipsolver/hipsolver.h": " ".join(_HEADERS)},
     )
 ]

@@ -7,11 +7,6 @@
     "cuBLAS needs ROCm's hipBLAS. Install hipblas-dev (AMD's repositories) or libhipblas-dev (Debian, Ubuntu)."
 #endif
 
-#define CUBLAS_VER_MAJOR HIPBUILD_CUDA_MAJOR
-#define CUBLAS_VER_MINOR HIPBUILD_CUDA_MINOR
-#define CUBLAS_VER_PATCH 0
-#define CUBLAS_VER_BUILD 0
-#define CUBLAS_VERSION (CUBLAS_VER_MAJOR * 10000 + CUBLAS_VER_MINOR * 100)
 #define CUBLASAPI
 #define CUBLASWINAPI
 

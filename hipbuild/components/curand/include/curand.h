@@ -7,11 +7,6 @@
     "cuRAND needs ROCm's hipRAND. Install hiprand-dev (AMD's repositories) or libhiprand-dev (Debian, Ubuntu)."
 #endif
 
-#define CURAND_VER_MAJOR 10
-#define CURAND_VER_MINOR 3
-#define CURAND_VER_PATCH 0
-#define CURAND_VER_BUILD 0
-#define CURAND_VERSION (CURAND_VER_MAJOR * 1000 + CURAND_VER_MINOR * 100)
 #define CURANDAPI
 
 #if defined(HIPRAND_H_) || defined(HIPBUILD_USE_HIPRAND)

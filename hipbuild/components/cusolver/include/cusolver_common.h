@@ -7,11 +7,6 @@
     "cuSOLVER needs ROCm's hipSOLVER. Install hipsolver-dev (AMD's repositories) or libhipsolver-dev (Debian, Ubuntu)."
 #endif
 
-#define CUSOLVER_VER_MAJOR 11
-#define CUSOLVER_VER_MINOR 6
-#define CUSOLVER_VER_PATCH 0
-#define CUSOLVER_VER_BUILD 0
-#define CUSOLVER_VERSION (CUSOLVER_VER_MAJOR * 1000 + CUSOLVER_VER_MINOR * 100)
 #define CUSOLVERAPI
 
 #ifdef HIPSOLVER_H

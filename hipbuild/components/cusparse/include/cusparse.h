@@ -7,12 +7,11 @@
     "cuSPARSE needs ROCm's hipSPARSE. Install hipsparse-dev (AMD's repositories) or libhipsparse-dev (Debian, Ubuntu)."
 #endif
 
-#define CUSPARSE_VER_MAJOR HIPBUILD_CUDA_MAJOR
-#define CUSPARSE_VER_MINOR 3
-#define CUSPARSE_VER_PATCH 0
-#define CUSPARSE_VER_BUILD 0
-#define CUSPARSE_VERSION (CUSPARSE_VER_MAJOR * 1000 + CUSPARSE_VER_MINOR * 100)
 #define CUSPARSEAPI
+
+#ifdef HIPSPARSE_H
+#define HIPBUILD_PORTED_cusparse
+#endif
 
 #include <cuComplex.h>
 #include <stdio.h>

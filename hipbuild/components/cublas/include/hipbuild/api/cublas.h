@@ -12,7 +12,7 @@ static inline const char* cublasGetStatusString(cublasStatus_t status) {
   return cublasGetStatusName(status);
 }
 
-static inline cublasStatus_t cublasGetVersion_v2(hipblasHandle_t handle, int* version) {
+static inline cublasStatus_t cublasGetVersion_v2(cublasHandle_t handle, int* version) {
   (void)handle;
   if (!version) return CUBLAS_STATUS_INVALID_VALUE;
   *version = CUBLAS_VERSION;
@@ -20,7 +20,7 @@ static inline cublasStatus_t cublasGetVersion_v2(hipblasHandle_t handle, int* ve
 }
 
 static inline cublasStatus_t cublasGetProperty(hipLibraryPropertyType part, int* value) {
-  return hipbuild_version_part(part, value, CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR)
+  return hipbuild_version_part(part, value, CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH)
              ? CUBLAS_STATUS_SUCCESS
              : CUBLAS_STATUS_INVALID_VALUE;
 }
@@ -66,7 +66,7 @@ static inline hipbuild_blas_note* hipbuild_blas_make_note(hipblasHandle_t handle
 
 // A math mode permits shortcuts and requires none. hipBLAS rejects most, and its default satisfies
 // all, so a mode is only remembered.
-static inline cublasStatus_t cublasSetMathMode(hipblasHandle_t handle, cublasMath_t mode) {
+static inline cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
   if (!handle) return CUBLAS_STATUS_NOT_INITIALIZED;
   hipbuild_blas_note* note = hipbuild_blas_make_note(handle);
   if (!note) return CUBLAS_STATUS_ALLOC_FAILED;
@@ -74,7 +74,7 @@ static inline cublasStatus_t cublasSetMathMode(hipblasHandle_t handle, cublasMat
   return CUBLAS_STATUS_SUCCESS;
 }
 
-static inline cublasStatus_t cublasGetMathMode(hipblasHandle_t handle, cublasMath_t* mode) {
+static inline cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t* mode) {
   if (!handle) return CUBLAS_STATUS_NOT_INITIALIZED;
   if (!mode) return CUBLAS_STATUS_INVALID_VALUE;
   const hipbuild_blas_note* note = hipbuild_blas_find_note(handle);
@@ -83,7 +83,7 @@ static inline cublasStatus_t cublasGetMathMode(hipblasHandle_t handle, cublasMat
 }
 
 // The next handle may have the same address.
-static inline cublasStatus_t cublasDestroy(hipblasHandle_t handle) {
+static inline cublasStatus_t cublasDestroy(cublasHandle_t handle) {
   hipbuild_blas_note* note = hipbuild_blas_find_note(handle);
   if (note) note->mode = CUBLAS_DEFAULT_MATH, note->set_workspace = NULL;
   return hipbuild_from_rocm_cublasStatus_t(hipblasDestroy(handle));
@@ -149,7 +149,7 @@ static inline hipblasComputeType_t hipbuild_blas_precision(cublasComputeType_t t
 }
 
 // hipBLAS has one algorithm, so the three below ignore the choice.
-static inline cublasStatus_t cublasGemmEx(hipblasHandle_t handle, cublasOperation_t op_a,
+static inline cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t op_a,
                                           cublasOperation_t op_b, int m, int n, int k,
                                           const void* alpha, const void* a, hipDataType a_type,
                                           int lda, const void* b, hipDataType b_type, int ldb,
@@ -163,7 +163,7 @@ static inline cublasStatus_t cublasGemmEx(hipblasHandle_t handle, cublasOperatio
 }
 
 static inline cublasStatus_t cublasGemmBatchedEx(
-    hipblasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k,
+    cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k,
     const void* alpha, const void* const* a, hipDataType a_type, int lda, const void* const* b,
     hipDataType b_type, int ldb, const void* beta, void* const* c, hipDataType c_type, int ldc,
     int count, cublasComputeType_t compute, cublasGemmAlgo_t algorithm) {
@@ -175,7 +175,7 @@ static inline cublasStatus_t cublasGemmBatchedEx(
 }
 
 static inline cublasStatus_t cublasGemmStridedBatchedEx(
-    hipblasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k,
+    cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k,
     const void* alpha, const void* a, hipDataType a_type, int lda, long long a_stride,
     const void* b, hipDataType b_type, int ldb, long long b_stride, const void* beta, void* c,
     hipDataType c_type, int ldc, long long c_stride, int count, cublasComputeType_t compute,
@@ -189,7 +189,7 @@ static inline cublasStatus_t cublasGemmStridedBatchedEx(
 
 #ifdef __cplusplus
 
-static inline cublasStatus_t cublasGemmEx(hipblasHandle_t handle, cublasOperation_t op_a,
+static inline cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t op_a,
                                           cublasOperation_t op_b, int m, int n, int k,
                                           const void* alpha, const void* a, hipDataType a_type,
                                           int lda, const void* b, hipDataType b_type, int ldb,
@@ -200,7 +200,7 @@ static inline cublasStatus_t cublasGemmEx(hipblasHandle_t handle, cublasOperatio
 }
 
 static inline cublasStatus_t cublasGemmBatchedEx(
-    hipblasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k,
+    cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k,
     const void* alpha, const void* const* a, hipDataType a_type, int lda, const void* const* b,
     hipDataType b_type, int ldb, const void* beta, void* const* c, hipDataType c_type, int ldc,
     int count, hipDataType compute, cublasGemmAlgo_t algorithm) {
@@ -210,7 +210,7 @@ static inline cublasStatus_t cublasGemmBatchedEx(
 }
 
 static inline cublasStatus_t cublasGemmStridedBatchedEx(
-    hipblasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k,
+    cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k,
     const void* alpha, const void* a, hipDataType a_type, int lda, long long a_stride,
     const void* b, hipDataType b_type, int ldb, long long b_stride, const void* beta, void* c,
     hipDataType c_type, int ldc, long long c_stride, int count, hipDataType compute,
@@ -239,7 +239,7 @@ static inline cublasStatus_t cublasGemmStridedBatchedEx(
   gemm(handle, op_a, op_b, m, n, k, alpha, a, a_type, lda, a_stride, b, b_type, ldb, b_stride, \
        beta, c, c_type, ldc, c_stride, count, hipbuild_blas_plain(compute), algorithm)
 
-static inline cublasStatus_t cublasSgemmEx(hipblasHandle_t handle, cublasOperation_t op_a,
+static inline cublasStatus_t cublasSgemmEx(cublasHandle_t handle, cublasOperation_t op_a,
                                            cublasOperation_t op_b, int m, int n, int k,
                                            const float* alpha, const void* a, hipDataType a_type,
                                            int lda, const void* b, hipDataType b_type, int ldb,
@@ -251,7 +251,7 @@ static inline cublasStatus_t cublasSgemmEx(hipblasHandle_t handle, cublasOperati
                     b_type, ldb, beta, c, c_type, ldc, HIPBLAS_COMPUTE_32F, HIPBLAS_GEMM_DEFAULT));
 }
 
-static inline cublasStatus_t cublasCgemmEx(hipblasHandle_t handle, cublasOperation_t op_a,
+static inline cublasStatus_t cublasCgemmEx(cublasHandle_t handle, cublasOperation_t op_a,
                                            cublasOperation_t op_b, int m, int n, int k,
                                            const cuComplex* alpha, const void* a,
                                            hipDataType a_type, int lda, const void* b,

@@ -54,7 +54,7 @@ static inline hipfftResult cufftGetVersion(int* version) {
 }
 
 static inline hipfftResult cufftGetProperty(hipLibraryPropertyType part, int* value) {
-  return hipbuild_version_part(part, value, CUFFT_VER_MAJOR, CUFFT_VER_MINOR)
+  return hipbuild_version_part(part, value, CUFFT_VER_MAJOR, CUFFT_VER_MINOR, CUFFT_VER_PATCH)
              ? HIPFFT_SUCCESS
              : HIPFFT_INVALID_VALUE;
 }

@@ -8,7 +8,7 @@ static inline hiprandStatus_t curandGetVersion(int* version) {
 }
 
 static inline hiprandStatus_t curandGetProperty(hipLibraryPropertyType part, int* value) {
-  return hipbuild_version_part(part, value, CURAND_VER_MAJOR, CURAND_VER_MINOR)
+  return hipbuild_version_part(part, value, CURAND_VER_MAJOR, CURAND_VER_MINOR, CURAND_VER_PATCH)
              ? HIPRAND_STATUS_SUCCESS
              : HIPRAND_STATUS_OUT_OF_RANGE;
 }

@@ -8,7 +8,8 @@ static inline cusolverStatus_t cusolverGetVersion(int* version) {
 }
 
 static inline cusolverStatus_t cusolverGetProperty(hipLibraryPropertyType part, int* value) {
-  return hipbuild_version_part(part, value, CUSOLVER_VER_MAJOR, CUSOLVER_VER_MINOR)
+  return hipbuild_version_part(part, value, CUSOLVER_VER_MAJOR, CUSOLVER_VER_MINOR,
+                               CUSOLVER_VER_PATCH)
              ? CUSOLVER_STATUS_SUCCESS
              : CUSOLVER_STATUS_INVALID_VALUE;
 }

@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-static inline hipsparseStatus_t cusparseGetVersion(hipsparseHandle_t handle, int* version) {
+static inline hipsparseStatus_t cusparseGetVersion(cusparseHandle_t handle, int* version) {
   (void)handle;
   if (!version) return HIPSPARSE_STATUS_INVALID_VALUE;
   *version = CUSPARSE_VERSION;
@@ -11,7 +11,8 @@ static inline hipsparseStatus_t cusparseGetVersion(hipsparseHandle_t handle, int
 }
 
 static inline hipsparseStatus_t cusparseGetProperty(hipLibraryPropertyType part, int* value) {
-  return hipbuild_version_part(part, value, CUSPARSE_VER_MAJOR, CUSPARSE_VER_MINOR)
+  return hipbuild_version_part(part, value, CUSPARSE_VER_MAJOR, CUSPARSE_VER_MINOR,
+                               CUSPARSE_VER_PATCH)
              ? HIPSPARSE_STATUS_SUCCESS
              : HIPSPARSE_STATUS_INVALID_VALUE;
 }
@@ -96,9 +97,9 @@ static inline hipsparseConstSpMatDescr_t hipbuild_sparse_unanalysed(hipsparseCon
 
 // hipSPARSE takes a buffer too, but uses the one from the analysis.
 static inline hipsparseStatus_t cusparseSpSM_solve(
-    hipsparseHandle_t handle, hipsparseOperation_t op_a, hipsparseOperation_t op_b,
-    const void* alpha, hipsparseConstSpMatDescr_t a, hipsparseConstDnMatDescr_t b,
-    hipsparseDnMatDescr_t c, hipDataType type, hipsparseSpSMAlg_t algorithm,
+    cusparseHandle_t handle, hipsparseOperation_t op_a, hipsparseOperation_t op_b,
+    const void* alpha, cusparseConstSpMatDescr_t a, cusparseConstDnMatDescr_t b,
+    cusparseDnMatDescr_t c, hipDataType type, hipsparseSpSMAlg_t algorithm,
     hipsparseSpSMDescr_t plan) {
   return hipsparseSpSM_solve(handle, op_a, op_b, alpha, a, b, c, type, algorithm, plan, NULL);
 }

@@ -66,10 +66,10 @@ enum { MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL };
 
 // Behind each library's GetProperty. Returns whether the request is valid.
 static inline int hipbuild_version_part(hipLibraryPropertyType part, int* value, int major,
-                                        int minor) {
+                                        int minor, int patch) {
   if (!value || (unsigned)part > HIP_LIBRARY_PATCH_LEVEL) return 0;
   *value = part == HIP_LIBRARY_MAJOR_VERSION   ? major
            : part == HIP_LIBRARY_MINOR_VERSION ? minor
-                                               : 0;
+                                               : patch;
   return 1;
 }
