@@ -148,7 +148,8 @@ class Functions:
             forms[row.cuda].append(row)
         lacking = forms.keys() - current.keys()
         for row in rows:
-            if not row.prototype or row.treatment in ("rename", "adapt", "enclose"):
+            is_ours = row.treatment not in ("rename", "adapt", "enclose")
+            if len(forms[row.cuda]) == 1 or not (is_ours and row.prototype):
                 continue
             for other in reversed(forms[row.cuda]):
                 words = re.findall(r"\w+", other.prototype)
@@ -185,11 +186,12 @@ class Functions:
 
 
 def _differ(first: Row, second: Row) -> bool:
-    """Whether a call can tell them apart. Some changes only respell a type."""
-    one, other = (Prototype.of(row.prototype).types for row in (first, second))
-    return len(one) != len(other) or any(
-        a.endswith("Location") != b.endswith("Location") for a, b in zip(one, other, strict=True)
+    """Whether they take other values. A pointer's type only changes in ways that callers survive."""
+    one, other = (
+        ["*" if "*" in type_ else type_.split()[-1] for type_ in Prototype.of(row.prototype).types]
+        for row in (first, second)
     )
+    return one != other
 
 
 def _unavailable(row: Row, name: str, component: Component, why: str) -> str:
