@@ -186,7 +186,7 @@ class Functions:
 
 
 def _differ(first: Row, second: Row) -> bool:
-    """Whether they take other values. A pointer's type only changes in ways that callers survive."""
+    """Whether they take other values. Pointers change only in ways that callers survive."""
     one, other = (
         ["*" if "*" in type_ else type_.split()[-1] for type_ in Prototype.of(row.prototype).types]
         for row in (first, second)

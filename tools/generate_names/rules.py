@@ -412,13 +412,20 @@ BRIDGED = _triples(r"""
     cu(da)?Profiler(Start|Stop|Initialize)          HIPBUILD_IGNORED                -
     cudaSetDoubleFor(Device|Host)|cuFuncLoad        HIPBUILD_IGNORED                -
     cuKernelSetCacheConfig                          HIPBUILD_IGNORED                -
-    cublasSet(SmCountTarget|EmulationStrategy)      HIPBUILD_IGNORED                -
-    cusolverDnSet(MathMode|EmulationStrategy)       HIPBUILD_IGNORED                -
+    cu(da)?Mem(Prefetch|Discard|DiscardAndPrefetch)BatchAsync
+        HIPBUILD_IGNORED                            -
+    cu(blas|solverDn)Set\w*Emulation\w+             HIPBUILD_IGNORED                -
+    cublasSetSmCountTarget|cusolverDnSetMathMode    HIPBUILD_IGNORED                -
+    cublas(LoggerConfigure|SetLoggerCallback)       HIPBUILD_IGNORED                -
+    cu(sparse|solverDn)Logger\w+                    HIPBUILD_IGNORED                -
+    nvrtcSetPCHHeapSize                             HIPBUILD_IGNORED                -
     cufft(XtSetWorkAreaPolicy|SetPlanPropertyInt64|ResetPlanProperty)
         HIPBUILD_IGNORED                            -
     cu(da)?OccupancyMax(ActiveClusters|PotentialClusterSize) HIPBUILD_ZERO_IN_FIRST          -
     cuDeviceGetExecAffinitySupport                  HIPBUILD_ZERO_IN_FIRST          -
-    cublasGet(SmCountTarget|EmulationStrategy)      HIPBUILD_ZERO_IN_SECOND         -
+    cu(blas|solverDn)GetEmulationStrategy           HIPBUILD_ZERO_IN_SECOND         -
+    cublasGetSmCountTarget                          HIPBUILD_ZERO_IN_SECOND         -
+    cu(da)?DeviceGet(Host|P2P)AtomicCapabilities    HIPBUILD_NO_CAPABILITIES        -
 """)
 
 

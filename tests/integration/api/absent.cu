@@ -31,6 +31,12 @@ static void questions() {
 #endif
   CHECK(cuDeviceGetAttribute(&value, CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH, 9) != CUDA_SUCCESS);
   CHECK(cudaGetLastError() == cudaErrorInvalidDevice);
+#if CUDART_VERSION >= 13000
+  const cudaAtomicOperation operations[] = {cudaAtomicOperationIntegerAdd, cudaAtomicOperationOr};
+  unsigned capabilities[] = {9, 9};
+  CHECK(cudaDeviceGetHostAtomicCapabilities(capabilities, operations, 2, 0) == cudaSuccess);
+  CHECK(!capabilities[0] && !capabilities[1]);
+#endif
   cudaLaunchConfig_t how = {};
   value = -7;
   CHECK(cudaOccupancyMaxActiveClusters(&value, (const void*)questions, &how) == cudaSuccess &&

@@ -169,6 +169,10 @@ static inline hipError_t cudaDeviceGetAttribute(int* value, hipDeviceAttribute_t
   return hipSuccess;
 }
 
+// No atomic operation is promised to work with the host or with another GPU.
+#define HIPBUILD_NO_CAPABILITIES(answers, operations, count, ...) \
+  (memset(answers, 0, count * sizeof *answers), hipSuccess)
+
 // Makes a call with another device as the current one.
 #define HIPBUILD_ON_DEVICE(device, call)                                         \
   __extension__({                                                                \
