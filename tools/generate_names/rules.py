@@ -332,6 +332,7 @@ ADJUSTED = _pairs(r"""
 # Functions for which no namesake takes the same call. A row has a pattern of the name, which may go
 # on into the parameters; the helper in api/; and the function that it is given, if any, with "="
 # for the namesake.
+# A function's block shape is ignored: only cuLaunch and cuLaunchGrid read it, and those fail.
 BRIDGED = _triples(r"""
     cu(da)?GraphGetEdges.*EdgeData.*                HIPBUILD_GET_EDGES              =
     cu(da)?GraphNodeGetDepend.*EdgeData.*           HIPBUILD_GET_NEIGHBOURS         =
@@ -418,6 +419,7 @@ BRIDGED = _triples(r"""
     cublasSetSmCountTarget|cusolverDnSetMathMode    HIPBUILD_IGNORED                -
     cublas(LoggerConfigure|SetLoggerCallback)       HIPBUILD_IGNORED                -
     cu(sparse|solverDn)Logger\w+                    HIPBUILD_IGNORED                -
+    cuFuncSet(BlockShape|SharedSize)                HIPBUILD_IGNORED                -
     nvrtcSetPCHHeapSize                             HIPBUILD_IGNORED                -
     cufft(XtSetWorkAreaPolicy|SetPlanPropertyInt64|ResetPlanProperty)
         HIPBUILD_IGNORED                            -
