@@ -428,6 +428,16 @@ BRIDGED = _triples(r"""
     cu(blas|solverDn)GetEmulationStrategy           HIPBUILD_ZERO_IN_SECOND         -
     cublasGetSmCountTarget                          HIPBUILD_ZERO_IN_SECOND         -
     cu(da)?DeviceGet(Host|P2P)AtomicCapabilities    HIPBUILD_NO_CAPABILITIES        -
+
+    cublasLt(Logger\w+|HeuristicsCacheSetCapacity)  HIPBUILD_IGNORED                -
+    cublasLtDisableCpuInstructionsSetMask           HIPBUILD_IGNORED                -
+    cublasLtHeuristicsCacheGetCapacity              HIPBUILD_LT_NO_CACHE            -
+
+    nvmlDevice(GetMaxMigDeviceCount|IsMigDeviceHandle) hipbuild_nvml_none           -
+    nvmlDeviceGet(Nv[Ll]ink|Mig|GpuInstance|ComputeInstanceId|GpuFabric|C2c|BridgeChip)\w*
+        HIPBUILD_NVML_ABSENT                        -
+    nvmlDeviceGet(\w*Vgpu|Grid|ConfCompute|Inforom|Gsp|FBC|DriverModel)\w*
+        HIPBUILD_NVML_ABSENT                        -
 """)
 
 

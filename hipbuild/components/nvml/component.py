@@ -1,6 +1,18 @@
-"""Questions about the machine's GPUs."""
+"""Questions about the machine's GPUs. The header opens AMD SMI, so there is nothing to link."""
 
-from hipbuild.components.model import Component, Table
+import os
+import re
+from pathlib import Path
+
+from hipbuild.components.model import Component, Table, generated_header
+
+
+def _generate(rocm_include: Path) -> dict[str, str]:
+    """A program that uses only NVML links nothing of ROCm's, and so has no run path to it."""
+    folder = os.fsencode(rocm_include.parent / "lib")
+    text = re.sub(rb"[^\w/.-]", lambda odd: b"\\%03o" % ord(odd[0]), folder).decode()
+    return {"hipbuild/nvml_folder.h": generated_header([f'#define HIPBUILD_SMI_FOLDER "{text}/"'])}
+
 
 RECORDS = [
     Component(
@@ -11,5 +23,6 @@ RECORDS = [
         opened_as="nvidia-ml",
         not_supported="NVML_ERROR_NOT_SUPPORTED",
         tables=(Table(statuses=r"NVML_SUCCESS|NVML_ERROR_\w+", has_renames=False),),
+        generate=_generate,
     )
 ]
