@@ -35,7 +35,7 @@ test-oldest: .venv-oldest/ready
 	$(call inside,.venv-oldest,7) $(IN_A_ROOT)
 
 test-slow:
-	$(MAKE) test-rocm7 SELECT=slow
+	ROCM_PACKAGES=libhipblaslt-dev $(MAKE) test-rocm7 SELECT=slow
 
 test-rocwmma:
 	tests/tools/check-rocwmma

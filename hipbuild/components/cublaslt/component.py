@@ -1,4 +1,4 @@
-"""Matrix products with fused epilogues."""
+"""Matrix products with fused epilogues. The header opens hipBLASLt, so there is nothing to link."""
 
 from hipbuild.components.model import Component, Table, with_static
 
