@@ -30,4 +30,4 @@ def generated(rocm_include: Path, version: int = NEWEST_VERSION) -> dict[str, st
         for target, names in one.forwards.items():
             headers |= dict.fromkeys(names.split(), f"#include <{target}>\n")
         headers |= one.generate(rocm_include) if one.generate else {}
-    return headers
+    return headers | patches.rewritten(rocm_include)

@@ -119,6 +119,7 @@ def test_a_projects_own_copy_keeps_its_namespace_and_system(own_copy, tmp_path):
 
 def test_a_port_that_asks_for_no_libcu_may_bring_its_own(tmp_path):
     source = """#include <thrust/complex.h>
+        #include <thrust/iterator/zip_iterator.h>
         #include <type_traits>
         #ifdef USE_ROCM
         #include <hipcub/warp/warp_reduce.hpp>
@@ -139,7 +140,7 @@ def test_thrust_brings_libcu_to_code_that_relies_on_that(tmp_path):
         static_assert(cuda::maximum<>()(cuda::std::numeric_limits<short>::max(), 1) == 32767);
         static_assert(THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA);
         #include <cuda/std/version>
-        static_assert(CCCL_MAJOR_VERSION == 2 && ROCTHRUST_VERSION > 0);
+        static_assert(CCCL_MAJOR_VERSION == 2 && THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_HIP);
         __device__ int side() { NV_IF_ELSE_TARGET(NV_PROVIDES_SM_70, (return 1;), (return 0;)) }
     """
     write(tmp_path, {"main.cu": source})

@@ -8,6 +8,7 @@ paths in the toolkit.
 from __future__ import annotations
 
 import functools
+from pathlib import Path
 
 from hipbuild import journal
 from hipbuild.errors import diagnostic
@@ -23,6 +24,21 @@ REMEDY = (
     "hipbuild patches ROCm's private headers, so a build may fail or give wrong results.\n"
     f"Check the results, or set HIPBUILD_ROCM_PATH to a release from {TESTED_RANGE}."
 )
+
+# In ROCm 6 these include libcu++ if they can find it, and then make no use of it.
+_SEEK_LIBCU = (
+    *("thrust/pair.h", "thrust/tuple.h", "thrust/detail/type_traits/has_trivial_assign.h"),
+    "thrust/iterator/detail/tuple_of_iterator_references.h",
+)
+_SEEKING = "#elif defined(__has_include)\n#if __has_include(<cuda/"
+
+
+def rewritten(rocm_include: Path) -> dict[str, str]:
+    """Return changed copies of the headers that no macro can reach, by their paths."""
+    paths = {name: rocm_include / name for name in _SEEK_LIBCU}
+    texts = {name: path.read_text("utf-8") for name, path in paths.items() if path.is_file()}
+    never = _SEEKING.replace("defined(__has_include)", "0")
+    return {name: text.replace(_SEEKING, never) for name, text in texts.items() if _SEEKING in text}
 
 
 def is_tested(rocm: Installation) -> bool:
