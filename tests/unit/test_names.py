@@ -20,7 +20,7 @@ BUILD_NAMES = names.build_names(12090)
         ("CU_RESOURCE_TYPE_LINEAR", "HIP_RESOURCE_TYPE_LINEAR"),
         ("cudaResourceTypeLinear", "hipResourceTypeLinear"),
         ("CUFFT_INVERSE", "HIPFFT_BACKWARD"),
-        ("cusparseSpMM", "hipsparseSpMM"),
+        ("cusparseSpMatGetSize", "hipsparseSpMatGetSize"),
         ("nvrtcGetPTX", "hiprtcGetCode"),
     ],
 )

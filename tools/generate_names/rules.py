@@ -90,7 +90,7 @@ FAMILIES = (
         (
             ("cu", "hip"),
             ("CU", "HIP"),
-            ("^CUBLAS_GEMM_(ALGO|DFALT|DEFAULT).*", "HIPBLAS_GEMM_DEFAULT"),
+            ("^CUBLAS_GEMM_(ALGO|DFALT|DEFAULT|AUTOTUNE).*", "HIPBLAS_GEMM_DEFAULT"),
             (r"^cu(blas[CZ]gemm)3m", r"hip\1"),
         ),
         r"cublas_api\.h",

@@ -76,8 +76,7 @@ class Api:
         """Return the name of the status that a call gives, less its prefix."""
         _, result = self._call(function, arguments)
         prefix = next(p for p in _STATUSES if function.upper().startswith(p.split("_")[0]))
-        # CUFFT_ also starts the names of other enums, which the statuses are not among.
-        names = [n for n in _exports(self._library) if n.startswith(prefix) and not _is_choice(n)]
+        names = [n for n in _exports(self._library) if n.startswith(prefix) and _is_status(n)]
         name = next((name for name in names if self.constant(name) == result), str(result))
         USED.add((self.name, name))
         return name.removeprefix(prefix)
@@ -137,10 +136,12 @@ def _plain(value):
 _STATUSES = ("CUBLAS_STATUS_", "CUSPARSE_STATUS_", "CUSOLVER_STATUS_", "CURAND_STATUS_", "CUFFT_")
 
 
-def _is_choice(name):
-    word = name.split("_")[1]
-    return "2" in word or word in ("CB", "COPY", "XT", "FORMAT", "FORWARD", "INVERSE", "VERSION")
+def _is_status(name):
+    """CUFFT_ also starts the names of other constants."""
+    return not name.startswith("CUFFT_") or name in _FFT_STATUSES
 
+
+_FFT_STATUSES = {row.cuda for row in tables.rows() if "fftResult" in row.detail.split()[0]}
 
 PLAIN = Api("plain", "plain")
 LEGACY = Api("legacy", "legacy")

@@ -125,15 +125,19 @@ static inline cublasComputeType_t hipbuild_blas_compute_for(hipDataType data) {
 
 // hipBLAS has kernels only for the plain precisions, which satisfy the others.
 static inline hipblasComputeType_t hipbuild_blas_plain(hipblasComputeType_t asked) {
-  switch (asked) {
+  // The two that only CUDA has build floats from narrower products. Not every version names them.
+  enum { emulated_32 = HIPBUILD_ONLY_IN_CUDA + 78, emulated_64 };
+  switch ((int)asked) {
     case HIPBLAS_COMPUTE_16F_PEDANTIC:
       return HIPBLAS_COMPUTE_16F;
     case HIPBLAS_COMPUTE_32F_PEDANTIC:
     case HIPBLAS_COMPUTE_32F_FAST_16F:
     case HIPBLAS_COMPUTE_32F_FAST_16BF:
     case HIPBLAS_COMPUTE_32F_FAST_TF32:
+    case emulated_32:
       return HIPBLAS_COMPUTE_32F;
     case HIPBLAS_COMPUTE_64F_PEDANTIC:
+    case emulated_64:
       return HIPBLAS_COMPUTE_64F;
     case HIPBLAS_COMPUTE_32I_PEDANTIC:
       return HIPBLAS_COMPUTE_32I;
