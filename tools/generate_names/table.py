@@ -10,11 +10,10 @@ from hipbuild.components.names import Row
 
 from . import enums, layouts, namesakes, signatures, spelling
 from .headers import Declaration, Declarations
+from .helpers import ADJUSTED, BRIDGED
 from .rules import (
-    ADJUSTED,
     ALWAYS_OWN,
     ALWAYS_ROCMS,
-    BRIDGED,
     INTEGER_HANDLES,
     OTHER_RANDOM_NUMBERS,
     UNCONVERTED_ENUMS,

@@ -34,9 +34,9 @@
 #define HIPBUILD_BY_COUNT(a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, name, ...) name
 
 // Helpers for a hint that may be ignored, and for a question about what AMD GPUs lack. Every
-// library's success is 0.
+// library's success is 0, and 1 is an error.
 #define HIPBUILD_IGNORED(...) 0
-#define HIPBUILD_ZERO_IN_FIRST(answer, ...) (memset(answer, 0, sizeof *answer), 0)
+#define HIPBUILD_ZERO_IN_FIRST(answer, ...) (answer ? (memset(answer, 0, sizeof *answer), 0) : 1)
 #define HIPBUILD_ZERO_IN_SECOND(handle, answer) HIPBUILD_ZERO_IN_FIRST(answer, handle)
 
 // Makes a declaration with CUDA's types refer to the ROCm function that takes the same bits.

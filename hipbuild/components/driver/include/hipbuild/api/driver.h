@@ -23,8 +23,10 @@ static inline CUresult cuDriverGetVersion(int* version) {
 }
 
 // HIP loads a module's code when one of its functions is first asked for.
-#define HIPBUILD_LOADING_MODE(mode) (*mode = CU_MODULE_LAZY_LOADING, hipSuccess)
-#define HIPBUILD_IS_LOADED(state, function) (*state = CU_FUNCTION_LOADING_STATE_LOADED, hipSuccess)
+#define HIPBUILD_LOADING_MODE(mode) \
+  (mode ? (*mode = CU_MODULE_LAZY_LOADING, hipSuccess) : hipErrorInvalidValue)
+#define HIPBUILD_IS_LOADED(state, function) \
+  (state ? (*state = CU_FUNCTION_LOADING_STATE_LOADED, hipSuccess) : hipErrorInvalidValue)
 
 static inline hipError_t hipbuild_function_name(const char** name, hipFunction_t function) {
   return name && function && (*name = hipKernelNameRef(function)) ? hipSuccess
