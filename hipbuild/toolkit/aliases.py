@@ -40,8 +40,8 @@ def alias_headers(rocm_include: Path, version: int = names.NEWEST_VERSION) -> di
             "#ifdef __cplusplus\n}\n#endif",
         ]
         if any(row.treatment == "entry" for row in table):
-            served = {row.cuda for row in every_row if functions.serves(row)}
-            lines[f"{name}_finder"] = list(entry_points.finder(table, served))
+            by_name = {row.cuda: row for row in every_row}
+            lines[f"{name}_finder"] = list(entry_points.finder(table, by_name, functions))
     lines["tags"] = list(_tags(every_row, names.tags(version)))
     return {f"hipbuild/aliases/{name}.h": generated_header(text) for name, text in lines.items()}
 

@@ -66,6 +66,10 @@ class Functions:
     def serves(self, row: Row) -> bool:
         return row.treatment not in ("unsupported", "refuse") and not self._is_too_new(row)
 
+    def is_rocms_own(self, row: Row) -> bool:
+        """Whether a function is ROCm's symbol, with no code of ours before it."""
+        return row.treatment == "bind" and not self._enum_in(row.prototype)
+
     def of(self, table: str, rows: list[Row]) -> Iterator[str]:
         component, _ = TABLES[table]
         if component.opt_in:
@@ -104,9 +108,9 @@ class Functions:
             return self._wrapper(name, row.prototype, inner(name))
         if row.treatment != "bind":
             return None
+        if self.is_rocms_own(row):
+            return _binding(name, row.prototype, row.hip)
         plain = re.sub(r"(?:enum )?(\w+)(\*?)", self._plain_type, row.prototype)
-        if plain == row.prototype:
-            return _binding(name, plain, row.hip)
         wrapper = self._wrapper(name, row.prototype, inner(name))
         return f"{_binding(inner(name), plain, row.hip)}\n{wrapper}"
 

@@ -42,6 +42,8 @@
 // Makes a declaration with CUDA's types refer to the ROCm function that takes the same bits.
 // ROCm's own macros (versioned and per-thread symbols) are expanded first.
 #define HIPBUILD_BIND(function) __asm__(HIPBUILD_QUOTE(function))
+// Likewise, but its address is null if the library lacks it.
+#define HIPBUILD_IF_PRESENT(function) __attribute__((weakref(HIPBUILD_QUOTE(function))))
 
 #if defined(__clang__) || __GNUC__ >= 12
 #define HIPBUILD_UNAVAILABLE(why) __attribute__((unavailable(why)))

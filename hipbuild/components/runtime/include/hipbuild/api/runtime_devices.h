@@ -169,6 +169,14 @@ static inline hipError_t cudaDeviceGetAttribute(int* value, hipDeviceAttribute_t
   return hipSuccess;
 }
 
+// ROCm 6 declares another function under this one's name.
+#if HIP_VERSION_MAJOR >= 7
+#define HIPBUILD_LINEAR_WIDTH(call, ...) call(__VA_ARGS__)
+#else
+#define HIPBUILD_LINEAR_WIDTH(...) \
+  hipbuild_not_supported("a linear texture's greatest width needs ROCm 7")
+#endif
+
 // No atomic operation is promised to work with the host or with another GPU.
 #define HIPBUILD_NO_CAPABILITIES(answers, operations, count, ...) \
   (memset(answers, 0, count * sizeof *answers), hipSuccess)
