@@ -81,6 +81,9 @@ class thread_group {
   __device__ bool is_grid() const { return state_.kind == hipbuild::group_kind::grid; }
 };
 
+// libcu++ declares blocks and their tiles in this namespace, where NVIDIA has them.
+namespace __v1 {
+
 class thread_block : public thread_group {
  public:
   struct arrival_token {};
@@ -99,6 +102,10 @@ class thread_block : public thread_group {
   static __device__ dim3 dim_threads() { return dim3(blockDim.x, blockDim.y, blockDim.z); }
   static __device__ dim3 group_dim() { return dim_threads(); }
 };
+
+}  // namespace __v1
+
+using namespace __v1;
 
 class grid_group : public thread_group {
  public:

@@ -130,11 +130,16 @@ struct tile_kind<Size, true> {
 
 namespace cooperative_groups {
 
+// Lets unqualified calls with a tile find the functions of this namespace.
+struct any_tile {};
+
+namespace __v1 {
+
 template <unsigned Size, class Parent = void>
 class thread_block_tile;
 
 template <unsigned Size>
-class thread_block_tile<Size, void> : public hipbuild::tile_kind<Size>::type {
+class thread_block_tile<Size, void> : public hipbuild::tile_kind<Size>::type, public any_tile {
   static_assert(Size > 0 && Size <= 1024 && (Size & (Size - 1)) == 0,
                 "a tile's size must be a power of two, at most 1024");
 
@@ -154,6 +159,8 @@ class thread_block_tile : public thread_block_tile<Size, void> {
   static __device__ unsigned meta_group_rank() { return Parent::thread_rank() / Size; }
   static __device__ unsigned meta_group_size() { return (Parent::size() + Size - 1) / Size; }
 };
+
+}  // namespace __v1
 
 HIPBUILD_DEVICE_INLINE thread_block_tile<1> this_thread() { return {0, 1}; }
 
