@@ -78,7 +78,8 @@ class Functions:
             name = row.hip if row.is_renamed else row.cuda
             if text := self._definition(row, name, component):
                 if row.is_renamed:  # Several of CUDA's names may stand for it.
-                    text += f"\n#define {name} {name}"
+                    yielding = "HIPBUILD_UNLESS_SUPPLIED " if row.prototype else ""
+                    text = f"{yielding}{text}\n#define {name} {name}"
                 if _ONLY_IN_CXX.search(text):
                     text = f"#ifdef __cplusplus\n{text}\n#endif"
                 yield unless_defined(name, text)

@@ -17,13 +17,13 @@ IS_REFERENCE = bool(ROCM) and ROCM.version >= (7, 2)
 VERSIONS = [f"12.{minor}" for minor in (0, 1, 2, 3, 4, 5, 6, 8, 9)] + [f"13.{n}" for n in range(6)]
 
 
-def versions(*quick):
-    slow = pytest.mark.slow
-    return [pytest.param(each, marks=() if each in quick else slow) for each in VERSIONS]
+def versions(*quick, core=None):
+    marks = dict.fromkeys(VERSIONS, pytest.mark.slow) | dict.fromkeys(quick, ())
+    marks |= {core: pytest.mark.core} if core else {}
+    return [pytest.param(each, marks=mark) for each, mark in marks.items()]
 
 
-@pytest.mark.core
-@pytest.mark.parametrize("version", versions("12.0", "12.9", "13.5"))
+@pytest.mark.parametrize("version", versions("12.0", "13.5", core="12.9"))
 def test_runtime_and_driver_names(version, tmp_path):
     text = uses(RUNTIME, version, is_c=False)
     assert text.count("\n") > 3000

@@ -3,18 +3,16 @@
 import re
 
 import pytest
-from support import ARCH, ROCM_MAJOR, TESTS, build, run
+from support import ARCH, TESTS, build, run
 
 SOURCE = TESTS / "integration/api/launches.cu"
 
 
 @pytest.mark.core
 def test_only_what_cuda_allows_is_reported_and_every_error_waits_to_be_read(tmp_path):
-    has_config = ROCM_MAJOR >= 7
-    app = build(SOURCE, tmp_path, f"-DHAS_LAUNCH_CONFIG={has_config:d}", archs=[ARCH])
-    marks = ("// loud", "// loud with a configuration") if has_config else "// loud"
+    app = build(SOURCE, tmp_path, archs=[ARCH])
     lines = enumerate(SOURCE.read_text().splitlines(), 1)
-    places = [f"{SOURCE}:{number}" for number, line in lines if line.endswith(marks)]
+    places = [f"{SOURCE}:{number}" for number, line in lines if line.endswith("// loud")]
     # ROCm 6 leaves no sign of whether a library has read the error or a later call has cleared it.
     for release, after_library in ((7, "cudaSuccess"), (6, "cudaErrorInvalidConfiguration")):
         result = run(TESTS / "simulator/run", ARCH, app, env={"HIPBUILD_SIMULATOR_ROCM": release})

@@ -68,13 +68,11 @@ void refused_by_amd() {
   CHECK(left(cudaErrorInvalidValue));
   cudaLaunchCooperativeKernel(count, 1, 1, arguments, kLarge);  // loud
   CHECK(left(cudaErrorInvalidValue));
-#if HAS_LAUNCH_CONFIG
   cudaLaunchConfig_t config = {kManyBlocks, 1024};
-  cudaLaunchKernelEx(&config, count, 1);  // loud with a configuration
+  cudaLaunchKernelEx(&config, count, 1);  // loud
   CHECK(left(cudaErrorInvalidConfiguration));
   config = {1, 1};
   CHECK(cudaLaunchKernelEx(&config, count, 0.5) == cudaSuccess);
-#endif
 }
 
 // This and the next can name only the kernel.

@@ -17,6 +17,11 @@
 #undef CUDA_SUCCESS
 #endif
 
+// HIP gave this member of an allocation's properties CUDA's name late.
+#if HIP_VERSION < 70200000
+#define requestedHandleTypes requestedHandleType
+#endif
+
 #include <hipbuild/aliases/driver.h>
 #include <hipbuild/aliases/driver_typedefs_finder.h>
 

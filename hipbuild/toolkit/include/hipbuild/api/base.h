@@ -51,6 +51,13 @@
 #define HIPBUILD_UNAVAILABLE(why) __attribute__((error(why)))
 #endif
 
+// For a function that this ROCm lacks. A port's own of that name is a better match than a template.
+#if defined(__cplusplus) && __cplusplus >= 201103L
+#define HIPBUILD_UNLESS_SUPPLIED template <int = 0>
+#else
+#define HIPBUILD_UNLESS_SUPPLIED
+#endif
+
 // Any call is an error at the caller's line. In C++, a project's own definition is a better match.
 #ifdef __cplusplus
 #define HIPBUILD_REFUSE(function, why) \

@@ -92,12 +92,25 @@ HIPBUILD_STORE(__stcs, hipbuild::store_streaming(address, value))
 #undef HIPBUILD_LOAD
 #undef HIPBUILD_STORE
 
-HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE unsigned __isShared(const void* address) {
+namespace hipbuild {
+
+// Not in the templates below, where ROCm 5's clang takes these builtins for host functions.
+HIPBUILD_DEVICE_INLINE bool is_shared(const void* address) {
   return __builtin_amdgcn_is_shared((const __attribute__((address_space(0))) void*)address);
 }
 
-HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE unsigned __isLocal(const void* address) {
+HIPBUILD_DEVICE_INLINE bool is_private(const void* address) {
   return __builtin_amdgcn_is_private((const __attribute__((address_space(0))) void*)address);
+}
+
+}  // namespace hipbuild
+
+HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE unsigned __isShared(const void* address) {
+  return hipbuild::is_shared(address);
+}
+
+HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE unsigned __isLocal(const void* address) {
+  return hipbuild::is_private(address);
 }
 
 HIPBUILD_FALLBACK HIPBUILD_DEVICE_INLINE unsigned __isGlobal(const void* address) {

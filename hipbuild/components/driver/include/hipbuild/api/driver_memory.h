@@ -1,11 +1,6 @@
 // The driver API's copies, whose descriptions hold device addresses as integers.
 #pragma once
 
-// HIP gave this member of an allocation's properties CUDA's name late.
-#if HIP_VERSION < 70200000
-#define requestedHandleTypes requestedHandleType
-#endif
-
 static inline CUresult cuMemAllocHost(void** pointer, size_t size) {
   return (CUresult)hipHostMalloc(pointer, size, hipHostMallocDefault);
 }
