@@ -91,7 +91,8 @@ def test_a_plan_with_data_types():
 @pytest.mark.amd_only
 @pytest.mark.no_kernel
 def test_every_function_rejects_a_plan_that_does_not_exist():
-    takers = [row.cuda for row in tables.rows(("cufft",)) if "@(cufftHandle," in row.detail]
+    served = [row for row in tables.rows(("cufft",)) if row.hip != "-"]
+    takers = [row.cuda for row in served if "@(cufftHandle," in row.detail]
     for name in takers:
         # Sizes are checked first, so they must be valid.
         rest = [1] * (cu.count_parameters(name) - 1)

@@ -12,7 +12,8 @@ pytestmark = pytest.mark.no_kernel
     "create",
     [
         *("cublasCreate_v2", "cusparseCreateColorInfo", "cusparseCreateMatDescr"),
-        *("cusolverDnCreateParams", "cusolverRfCreate"),
+        *("cusolverDnCreateParams", "cusolverDnCreateGesvdjInfo"),
+        *("cusolverRfCreate", "cusolverSpCreate"),
     ],
 )
 def test_made_and_destroyed(create):

@@ -146,22 +146,16 @@ HIPBUILD_PTX unsigned long long special_clock64() { return ::clock64(); }
 HIPBUILD_PTX unsigned special_clock() { return special_clock64(); }
 HIPBUILD_PTX unsigned special_clock_hi() { return special_clock64() >> 32; }
 
-#if HIP_VERSION >= 50300000
 HIPBUILD_PTX unsigned long long special_globaltimer() {
+#if HIP_VERSION >= 50300000
   return ::wall_clock64() * HIPBUILD_GPU_NANOSECONDS_PER_TICK;
+#else  // Every GPU that such a ROCm knows has this instruction.
+  return __builtin_amdgcn_s_memrealtime() * HIPBUILD_GPU_NANOSECONDS_PER_TICK;
+#endif
 }
 
 HIPBUILD_PTX unsigned special_globaltimer_lo() { return special_globaltimer(); }
 HIPBUILD_PTX unsigned special_globaltimer_hi() { return special_globaltimer() >> 32; }
-#else
-// Only a use that is compiled is an error, since libcu++ wraps every register.
-#define HIPBUILD_PTX_NO_TIMER \
-  __device__ __attribute__((error("needs a newer ROCm, one that has wall_clock64")))
-HIPBUILD_PTX_NO_TIMER unsigned long long special_globaltimer();
-HIPBUILD_PTX_NO_TIMER unsigned special_globaltimer_lo();
-HIPBUILD_PTX_NO_TIMER unsigned special_globaltimer_hi();
-#undef HIPBUILD_PTX_NO_TIMER
-#endif
 
 HIPBUILD_PTX unsigned special_total_smem_size() {
   constexpr int group_segment_size = 7;  // a word of hsa_kernel_dispatch_packet_t
