@@ -48,7 +48,6 @@ def test_mistakes_and_refusals_are_reported_at_their_lines(tmp_path):
 #include <cuda_fp16.h>
 struct S { __device__ int f(int); };
 int S::f(float) { return 0; }
-__device__ bool g(int* p) { return __isConstant(p); }
 __device__ half h(half a) { return a + a; }
 __device__ half i() { return 1.0f; }
 __global__ void __cluster_dims__(2, 1, 1) j() {}
@@ -57,10 +56,19 @@ __global__ void __cluster_dims__(2, 1, 1) j() {}
     errors = dict(
         re.findall(r"main.cu:(\d):\d+: error: (.*)", compile_error(source, tmp_path, *flags))
     )
-    assert list(errors) == ["3", "4", "5", "6", "7"]
+    assert list(errors) == ["3", "4", "5", "6"]
     assert "does not match any declaration" in errors["3"]
-    assert "constant memory is global memory" in errors["4"]
-    assert "no thread block clusters" in errors["7"]
+    assert "no thread block clusters" in errors["6"]
+
+
+def test_asking_for_constant_memory_is_refused_only_where_it_can_be_reached(tmp_path):
+    source = """\
+__device__ bool is_constant(int* p, bool ask) { return ask && __isConstant(p); }
+__global__ void k(int* p) { *p = is_constant(p, ASK); }
+"""
+    error = compile_error(source, tmp_path, "-DASK=true")
+    assert re.search(r"main.cu:1:\d+: error: .*constant memory is global memory", error)
+    nvcc("-c", "-DASK=false", "main.cu", cwd=tmp_path)
 
 
 def test_repairs_leave_mistakes_as_errors(tmp_path):
