@@ -217,6 +217,14 @@ class Settings:
         default=True,
         metadata=_about(_switch, "Precompile heavy shared headers. Default: on."),
     )
+    matrix_cores: bool = field(
+        default=True,
+        metadata=_about(
+            _switch,
+            "Run `mma.sync` and `wmma` on [matrix cores](ptx.md#matrices) where the target has "
+            "them. Default: on.",
+        ),
+    )
     #: Not a setting: the rank of each one that was given.
     ranks: Mapping[str, int] = field(default_factory=dict, compare=False, repr=False)
 

@@ -47,7 +47,7 @@ KINDS = {
     "unknown-code": Kind("warning", "A silencing comment that names no known code"),
     "matrix-emulated": Kind(
         "note",
-        "mma or wmma, computed without matrix cores",
+        "mma or wmma, with types for which a target has no matrix cores",
         in_builds=True,
         on_device=True,
         repeats=False,

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from hipbuild.analysis.codes import KINDS, Severity
 from hipbuild.analysis.conditions import Conditions, Macros, State, predefined
-from hipbuild.analysis.hazards import shared_memory
+from hipbuild.analysis.hazards import matrices, shared_memory
 from hipbuild.errors import did_you_mean
 from hipbuild.settings import Settings
 from hipbuild.translate.lexer import Source
@@ -56,7 +56,7 @@ class Context:
     ) -> None:
         self.source = source
         self.silences = Silences(source)
-        self._targets = settings.arch
+        self._settings = settings
         self.passes = [
             Conditions(source, {**predefined(settings, on_device), **macros}, lacks)
             for on_device in (True, False)
@@ -75,8 +75,7 @@ class Context:
             start = self.source.offset(found.line, 1)
             offset = start + found.column - 1
             state = self.state(offset, kind.on_device)
-            is_size = found.code == "shared-memory"
-            finding = shared_memory.for_targets(found, self._targets) if is_size else found
+            finding = self._for_targets(found)
             if not finding or not state.live or self.silences.covers(found.code, found.line):
                 continue
             topic = (found.cause, found.line if kind.repeats else 0)
@@ -91,3 +90,10 @@ class Context:
             # Characters, not bytes, so that the column is the same in any encoding.
             before = self.source.text[start:offset].decode("utf-8-sig", errors="replace")
             yield severity, finding._replace(column=len(before) + 1)
+
+    def _for_targets(self, finding: Finding) -> Finding | None:
+        if finding.code == "shared-memory":
+            return shared_memory.for_targets(finding, self._settings.arch)
+        if finding.code == "matrix-emulated":
+            return matrices.for_targets(finding, self._settings)
+        return finding

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from hipbuild import components
 from hipbuild.compiler.passes import Outcome, Script
-from hipbuild.ir import arithmetic, exits, indices, meetings, memory, stack, workarounds
+from hipbuild.ir import arithmetic, exits, indices, meetings, memory, registers, stack, workarounds
 from hipbuild.ir.text import Module
 from hipbuild.nvcc.request import Request
 from hipbuild.rocm import targets
@@ -81,6 +81,7 @@ def compile_source(toolkit: Toolkit, request: Request, command: list[str]) -> Sc
     text = unit.read()
     for step in _BEFORE_OPTIMISING:
         text = step(text)
+    text = registers.note_unbounded(unit.mark_matrices(text), request.most_registers)
     try:
         if request.relocatable:
             text = yield from unit.optimise(text)
@@ -127,7 +128,8 @@ class _Module:
     ) -> None:
         self._toolkit, self._request = toolkit, request
         self._command = _without_source(command)
-        self._wave = targets.wave_size(command[command.index("-target-cpu") + 1])
+        self._family = targets.family(command[command.index("-target-cpu") + 1])
+        self._wave = self._family.wave_size
         self._said: dict[str, None] = {}
         self.path = Path(f"{output}.ll")
 
@@ -159,6 +161,21 @@ class _Module:
         yield from self.run(text, [*unroll, "-emit-llvm"], str(self.path))
         return exits.return_from_kernels(self.read())
 
+    def mark_matrices(self, text: str) -> str:
+        has_cores = self._family.matrix_cores and self._toolkit.settings.matrix_cores
+        if not (has_cores and "8hipbuild3ptx5cores" in text):
+            return text
+        from hipbuild.ir.matrix import cores, marks
+
+        return marks.mark(text, cores.of(self._family.matrix_cores))
+
+    def lower_matrices(self, text: str) -> str:
+        if meetings.MATRIX_TAG not in text:
+            return text
+        from hipbuild.ir.matrix import cores, lowering
+
+        return lowering.lower(text, cores.of(self._family.matrix_cores), self._wave)
+
     def coherent(self, text: str) -> str:
         return memory.bypass_caches(
             text, self._request.coherent_loads, self._request.coherent_stores
@@ -166,7 +183,10 @@ class _Module:
 
     def finish(self, text: str, output: str) -> _Steps[None]:
         """Make an object from code whose meetings are marked."""
-        text = self.coherent((yield from self._free_of_lockstep(text)))
+        optimised = yield from self.optimise(text)
+        bounds = registers.find_bounds(optimised)
+        text = yield from self._free_of_lockstep(text, optimised)
+        text = self.coherent(self.lower_matrices(registers.set_bounds(text, bounds)))
         for step in _AFTER_OPTIMISING:
             text = step(text)
         action, usage = ["-emit-obj", "-disable-llvm-passes"], self.path.with_suffix(".stack")
@@ -178,11 +198,10 @@ class _Module:
         option = f"-amdgpu-assume-external-call-stack-size={size}"
         yield from self.run(text, [*action, "-mllvm", option], output)
 
-    def _free_of_lockstep(self, source: str) -> _Steps[str]:
-        """Optimise, and return code in which lanes take turns wherever they have to."""
+    def _free_of_lockstep(self, source: str, text: str) -> _Steps[str]:
+        """Return code in which lanes take turns where they have to. `text` is `source` optimised."""
         from hipbuild.ir import lockstep
 
-        text = yield from self.optimise(source)
         affected = lockstep.examine(text, self._wave)
         if names := {name for function in affected for name in function.must_inline}:
             text = yield from self.optimise(lockstep.inlining(source, names))

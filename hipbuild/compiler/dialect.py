@@ -27,6 +27,7 @@ FLAGS: tuple[str, ...] = (
     "-Werror=shift-count-negative",
     # Shows where a function is declared for the device and defined for the host.
     "-Wnvcc-compat",
-    # nvcc accepts `#pragma unroll(4)`.
+    # nvcc accepts `#pragma unroll(4)`, and `operator "" _x`.
     "-Wno-cuda-compat",
+    "-Wno-deprecated-literal-operator",
 )

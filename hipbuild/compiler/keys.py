@@ -33,8 +33,8 @@ def of_source(plan: Plan) -> str:
         own_code.digest(plan.toolkit.cache, plan.toolkit.version),
         [portable.spelling(word, places) for word in (*words, *commands.agreement(plan))],
         [file.digest for file in plan.closure.files.values()],
-        (settings.cuda_version, settings.compute_capability),
-        (request.coherent_loads, request.coherent_stores),
+        (settings.cuda_version, settings.compute_capability, settings.matrix_cores),
+        (request.coherent_loads, request.coherent_stores, request.most_registers),
         flags.uses_openmp(request) and flags.host_compiler(request),
     )
 

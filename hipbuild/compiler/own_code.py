@@ -12,7 +12,7 @@ from hipbuild.cache import Cache
 
 _PACKAGE = Path(__file__).parent.parent
 _PARTS = (
-    *("ir/*.py", "components/*/component.py"),
+    *("ir/**/*.py", "components/*/component.py"),
     *(f"compiler/{name}.py" for name in ("attempts", "device_code", "kept", "objects")),
     *(f"compiler/{name}.py" for name in ("openmp", "passes", "repairs", "twins")),
     *(f"translate/{name}.py" for name in ("declarations", "lexer", "pragmas", "rules")),

@@ -22,10 +22,13 @@ _VALUE = re.compile(r"(?<= )(?:\w+(?: n[su]w)* \(.*\)|\S+)$")
 _MARKED_LINE = re.compile(rf"^.*{_TAG}.*", re.MULTILINE)
 
 BARRIER = "@llvm.amdgcn.s.barrier("
+#: In the text of the instructions that `ir.matrix` lowers.
+MATRIX_TAG = "hipbuild must link this matrix code: "
 # Instructions that read other lanes, and take those that they need to be active.
 COLLECTIVE = re.compile(
     r"@llvm\.amdgcn\.(?:ds\.(?:b?permute|swizzle)|(?:update|mov)\.dpp|permlane|readlane|mfma|wmma"
     r"|wave\.barrier|ballot\.i\d+\(i1 %|icmp\.[\w.]+\(i\d+ %)"
+    rf"|{MATRIX_TAG}"
 )
 
 

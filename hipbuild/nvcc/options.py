@@ -137,6 +137,9 @@ _TRANSLATED = [
         "resource-usage", "res-usage", _, "device_flags", "-Rpass-analysis=kernel-resource-usage"
     ),
     Option("ptxas-options", "Xptxas", WORDS, "assembler_flags", at_run_time=""),
+    Option(
+        "maxrregcount", "maxrregcount", VALUE, "assembler_flags", "-maxrregcount={}", at_run_time=""
+    ),
     # hipRTC compiles for the current device.
     Option("gpu-architecture", "arch", VALUE, "architectures", "arch={}", at_run_time=""),
     Option("gpu-code", "code", VALUE, "architectures", "code={}"),
@@ -211,7 +214,7 @@ _DROPPED = {
         fatbin-options/Xfatbin cudafe-options/Xcudafe cicc-options/Xcicc
         static-global-template-stub device-entity-has-hidden-visibility split-compile
         split-compile-extended fdevice-time-trace keep-dir time input-drive-prefix/idp
-        dependency-drive-prefix/ddp drive-prefix/dp entries/e *maxrregcount Werror *diag-error
+        dependency-drive-prefix/ddp drive-prefix/dp entries/e Werror *diag-error
         *diag-suppress *diag-warn host-linker-script/hls brief-diagnostics/brief-diag
         jump-table-density/jtd device-stack-protector compress-mode frandom-seed threads/t
         """,

@@ -96,6 +96,12 @@ class Request(NamedTuple):
     def coherent_stores(self) -> bool:
         return self._cache_mode("s", "store") == "wt"
 
+    @property
+    def most_registers(self) -> int:
+        """How many a thread could have on NVIDIA's GPUs."""
+        given = re.findall(r"(?:^| )--?maxrregcount[= ](\d+)", " ".join(self.assembler_flags))
+        return min(int(given[-1]) or 255, 255) if given else 255
+
     def _cache_mode(self, letter: str, word: str) -> str:
         option = rf"(?:^| )(?:-[df]{letter}cm|--(?:def|force)-{word}-cache)[= ](\w+)"
         return "".join(re.findall(option, " ".join(self.assembler_flags))[-1:])

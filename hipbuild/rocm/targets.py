@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
+from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,23 @@ _RENDER_NODES = Path("/dev/dri")
 OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
 _TARGET = re.compile(r"gfx[0-9][0-9a-z-]+(:(xnack|sramecc)[+-])*")
 _EXAMPLE = "HIPBUILD_ARCH=gfx942 (MI300) or gfx1100 (RX 7900)"
+
+
+class MatrixCores(IntEnum):
+    NONE = 0
+    CDNA2 = 1
+    CDNA3 = 2
+    RDNA3 = 3
+    RDNA4 = 4
+
+
+_ON_ALL_CORES = {"f16", "bf16", "s8", "e4m3", "e5m2"}
+#: The types of PTX that hipbuild multiplies on them.
+MATRIX_TYPES: dict[MatrixCores, set[str]] = {
+    MatrixCores.NONE: set(),
+    **dict.fromkeys((MatrixCores.CDNA2, MatrixCores.CDNA3), _ON_ALL_CORES | {"tf32", "f64"}),
+    **dict.fromkeys((MatrixCores.RDNA3, MatrixCores.RDNA4), _ON_ALL_CORES | {"u8"}),
+}
 
 
 class Family(NamedTuple):
@@ -43,16 +61,21 @@ class Family(NamedTuple):
     has_mixed_sign_dot: bool = False
     #: Whether an instruction must wait for earlier results with s_waitcnt_depctr, and not s_nop.
     needs_dependency_wait: bool = False
+    matrix_cores: MatrixCores = MatrixCores.NONE
 
 
 USUAL = Family()
 _GCN = Family(wave_size=64, has_memtime=True)
 _GFX9 = _GCN._replace(double_slowdown=2)
-_CDNA3 = _GFX9._replace(has_textures=False)
+_VEGA = _GFX9._replace(nanoseconds_per_tick=40)
+_CDNA3 = _GFX9._replace(has_textures=False, matrix_cores=MatrixCores.CDNA3)
+_GFX11 = Family(has_short_cycle_counter=True, has_mixed_sign_dot=True, needs_dependency_wait=True)
+_GFX12 = Family(has_packed_atomics=True, has_ocp_fp8=True, has_mixed_sign_dot=True)
 
 #: A processor has the row that names it, or else that of its generation, or else `USUAL`.
 FAMILIES: dict[tuple[str, ...] | tuple[int, ...], Family] = {
-    ("gfx900", "gfx906", "gfx908", "gfx90a"): _GFX9._replace(nanoseconds_per_tick=40),
+    ("gfx900", "gfx906", "gfx908"): _VEGA,
+    ("gfx90a",): _VEGA._replace(matrix_cores=MatrixCores.CDNA2),
     ("gfx940", "gfx941", "gfx9-4-generic"): _CDNA3,
     ("gfx942",): _CDNA3._replace(has_packed_atomics=True),
     ("gfx950",): _CDNA3._replace(
@@ -61,13 +84,16 @@ FAMILIES: dict[tuple[str, ...] | tuple[int, ...], Family] = {
         has_packed_atomics=True,
         has_ocp_fp8=True,
     ),
+    # Later members of these two generations have other matrix instructions.
+    (*(f"gfx11{kind}{step}" for kind in "05" for step in "0123"), "gfx11-generic"): _GFX11._replace(
+        matrix_cores=MatrixCores.RDNA3
+    ),
+    ("gfx1200", "gfx1201", "gfx12-generic"): _GFX12._replace(matrix_cores=MatrixCores.RDNA4),
     (6, 7, 8): _GCN,
     (9,): _GFX9,
     (10,): Family(has_short_cycle_counter=True, has_memtime=True),
-    (11,): Family(
-        has_short_cycle_counter=True, has_mixed_sign_dot=True, needs_dependency_wait=True
-    ),
-    (12,): Family(has_packed_atomics=True, has_ocp_fp8=True, has_mixed_sign_dot=True),
+    (11,): _GFX11,
+    (12,): _GFX12,
 }
 _FAMILY_OF = {member: row for members, row in FAMILIES.items() for member in members}
 

@@ -17,6 +17,7 @@ from typing import Any
 
 import torch
 
+from hipbuild.settings import Settings
 from hipbuild.toolkit.standin import CURRENT, Toolkit
 
 _KNOWS_ROCM = re.compile(r"version\.hip|ROCM_HOME|IS_HIP_EXTENSION")
@@ -45,18 +46,22 @@ def patch() -> None:
         _answer(probe, lambda real, value=value: real() if has_gpu() else value)
 
     if not torch.version.cuda:
-        del torch.version.cuda
-        torch.version.__getattr__ = partial(_version_attribute, chosen.cuda_version)
+        truth = {name: vars(torch.version).pop(name, None) for name in ("cuda", "hip")}
+        torch.version.__getattr__ = partial(_version_attribute, chosen, truth)
 
 
-def _version_attribute(cuda_version: str, name: str) -> str | None:
-    if name != "cuda":
+def _version_attribute(chosen: Settings, truth: dict[str, str | None], name: str) -> str | None:
+    if name not in truth:
         raise AttributeError(f"module 'torch.version' has no attribute {name!r}")
     caller = sys._getframe(1)
+    if not _is_project(caller):
+        return truth[name]
+    if chosen.route == "cuda":
+        return chosen.cuda_version if name == "cuda" else None
     source = "".join(linecache.getlines(caller.f_globals.get("__file__", "")))
     # A script that knows ROCm takes a CUDA version to mean that this torch is NVIDIA's.
-    is_told = _is_project(caller) and source and not _KNOWS_ROCM.search(source)
-    return cuda_version if is_told else None
+    is_told = name == "cuda" and source and not _KNOWS_ROCM.search(source)
+    return chosen.cuda_version if is_told else truth[name]
 
 
 def _answer(probe: str, answer: Callable[..., object]) -> None:

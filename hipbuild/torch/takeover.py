@@ -34,7 +34,9 @@ def patch(module: ModuleType) -> None:
         include_paths=include_paths,
         library_paths=library_paths,
     )
-    if torch.version.hip:
+    if toolkit.settings.route == "cuda":
+        vars(module).update(ROCM_HOME=None, IS_HIP_EXTENSION=False)
+    elif torch.version.hip:
         vars(module).update(ROCM_HOME=str(toolkit.rocm.root), IS_HIP_EXTENSION=True)
 
 

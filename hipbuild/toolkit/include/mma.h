@@ -1,4 +1,4 @@
-// nvcuda::wmma, with the fragment layouts of compute capability 8.0 and without matrix cores.
+// nvcuda::wmma, with the fragment layouts of compute capability 8.0.
 #pragma once
 
 #ifdef __HIP__
@@ -70,15 +70,15 @@ HIPBUILD_PTX void load_matrix_sync(fragment<Use, M, N, K, T, Layout>& tile,
                                    const typename hipbuild::wmma::Format<T>::Memory* from,
                                    unsigned stride) {
   static_assert(!std::is_void<Layout>::value, "loading an accumulator needs a layout");
-  hipbuild::wmma::Shape<Use, M, N, K, T>::load(tile.x, from, stride,
-                                               std::is_same<Layout, row_major>::value);
+  using Shape = hipbuild::wmma::Shape<Use, M, N, K, T>;
+  Shape::template load_factor<std::is_same<Layout, row_major>::value>(tile.x, from, stride);
 }
 
 template <int M, int N, int K, class T>
 HIPBUILD_PTX void load_matrix_sync(fragment<accumulator, M, N, K, T>& tile,
                                    const typename hipbuild::wmma::Format<T>::Memory* from,
                                    unsigned stride, layout_t layout) {
-  hipbuild::wmma::Shape<accumulator, M, N, K, T>::load(tile.x, from, stride,
+  hipbuild::wmma::Shape<accumulator, M, N, K, T>::load_sums(tile.x, from, stride,
                                                        layout == mem_row_major);
 }
 

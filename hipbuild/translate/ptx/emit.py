@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -32,7 +33,8 @@ class Block(NamedTuple):
 
     code: str
     scopes: Scopes
-    multiplies_matrices: bool
+    #: The types of the matrices that it multiplies.
+    factors: set[str]
     arrives: bool
 
 
@@ -72,9 +74,13 @@ def translate(text: str, arguments: Sequence[str], outer: Scopes, site: str) -> 
     return Block(
         " ".join(("{", *local_labels, *scopes.variables, *body, "}")),
         scopes,
-        any(each.opcode == "mma" for each in instructions),
+        {name for each in instructions if each.opcode == "mma" for name in _factors(each)},
         any(each.opcode.startswith("bar") and "arrive" in each.modifiers for each in instructions),
     )
+
+
+def _factors(product: Instruction) -> list[str]:
+    return [name for name in product.modifiers if re.fullmatch(r"[a-z]+\d+(m\d)?", name)][1:3]
 
 
 def refusal(problem: Untranslatable) -> str:

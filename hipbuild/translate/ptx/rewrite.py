@@ -19,7 +19,7 @@ from weakref import WeakKeyDictionary
 
 from hipbuild.translate.lexer import Source, Token
 from hipbuild.translate.ptx import emit, statement, syntax, table
-from hipbuild.translate.ptx.notes import MATRIX_EMULATED
+from hipbuild.translate.ptx.notes import matrix_product
 from hipbuild.translate.ptx.registers import Scopes
 from hipbuild.translate.ptx.statement import Argument, AsmStatement, Reading
 from hipbuild.translate.ptx.syntax import Untranslatable
@@ -114,8 +114,8 @@ class _File:
                 code, self.scopes = f"{block.code} ", block.scopes
                 if block.arrives:
                     yield Feature.ARRIVAL
-                if block.multiplies_matrices:
-                    yield Finding.at(self.source, asm.keyword.start, *MATRIX_EMULATED)
+                if block.factors:
+                    yield matrix_product(self.source, asm.keyword.start, block.factors)
             test = f"if (__builtin_strcmp(hipbuild_text, {_quoted(text)}) == 0) "
             body += code if is_literal else f"{test}{code}else "
         if macros and len(problems) >= len(texts):

@@ -14,13 +14,12 @@
 #define __nv_pure__ __attribute__((pure))
 // AMD kernels read their parameters in place already.
 #define __grid_constant__
-// NVIDIA's register counts say nothing about AMD's.
-#define __maxnreg__(count)
 
 #ifndef __HIP__
 #ifndef __managed__
 #define __managed__
 #endif
+#define __maxnreg__(count)
 #ifndef __launch_bounds__
 #define __launch_bounds__(...)
 #endif

@@ -75,31 +75,47 @@ struct Shape {
   static constexpr int elements = std::is_same<T, __half>::value && !is_sum ? 16 : distinct;
   static constexpr int stored = elements / packed;
 
-  // The distance in elements from the start of the matrix to `x[index]`.
+  // The distance in elements from the start of a matrix of sums to `x[index]`.
   static HIPBUILD_PTX unsigned long offset(int index, unsigned stride, bool by_rows) {
-    unsigned across, along;  // Each quad has its own `across`.
-    if constexpr (is_sum) {
-      across = ptx::quad() + index / 2 % 2 * 8 + (M == N ? 0 : index / 4 * 16);
-      along = 2 * ptx::place_in_quad() + index % 2 + (M == N ? index / 4 * 8 : 0);
-    } else {
-      constexpr int per_word = sizeof(Storage) < 4 ? 4 / sizeof(Storage) : packed;
-      constexpr int depth = K / (4 * per_word), height = is_a != transposed ? 2 : 1;
-      const int element = index * packed % distinct, word = element / per_word;
-      across = ptx::quad() + 8 * (word % height + word / (height * depth) * height);
-      along = (word / height % depth * 4 + ptx::place_in_quad()) * per_word + element % per_word;
-    }
-    const bool across_is_row = is_sum ? !transposed : is_a;
-    return across_is_row == by_rows ? 1ul * across * stride + along : 1ul * along * stride + across;
+    const unsigned across = ptx::quad() + index / 2 % 2 * 8 + (M == N ? 0 : index / 4 * 16);
+    const unsigned along = 2 * ptx::place_in_quad() + index % 2 + (M == N ? index / 4 * 8 : 0);
+    return by_rows != transposed ? 1ul * across * stride + along : 1ul * along * stride + across;
   }
 
   // The bytes are copied because programs keep tiles of several types in one buffer.
-  static HIPBUILD_PTX void load(Storage* x, const Memory* from, unsigned stride, bool by_rows) {
+  static HIPBUILD_PTX void load_sums(Storage* x, const Storage* from, unsigned stride,
+                                     bool by_rows) {
     sync_warp();
 #pragma unroll
-    for (int i = 0; i < stored; ++i) {
-      __builtin_memcpy(x + i,
-                       static_cast<const Storage*>(from) + offset(i, stride, by_rows) / packed,
-                       sizeof *x);
+    for (int i = 0; i < stored; ++i)
+      __builtin_memcpy(x + i, from + offset(i, stride, by_rows), sizeof *x);
+    sync_warp();
+  }
+
+  // Each word of A or B is from a tile of 8 rows or columns, and 4 words deep.
+  template <bool ByRows>
+  static HIPBUILD_PTX void load_factor(Storage* x, const Memory* from, unsigned stride) {
+    constexpr int size = sizeof(Storage), height = is_a != transposed ? 2 : 1;
+    constexpr bool turned = is_a != ByRows;
+    sync_warp();
+    if constexpr (size == 8) {
+      const unsigned line = ptx::quad(), term = ptx::place_in_quad();
+      __builtin_memcpy(x, from + (turned ? 1ul * term * stride + line : 1ul * line * stride + term),
+                       size);
+    } else {
+      constexpr int words = distinct * size / packed / 4, depth = K * size / packed / 16;
+      const unsigned bytes = stride / packed * size;
+      ptx::Pack<unsigned, words> own;
+#pragma unroll
+      for (int i = 0; i < words; ++i) {
+        const int line = 8 * (i % height + i / (height * depth) * height);
+        const int word = 4 * (i / height % depth);
+        own.at[i] = ptx::cores::strided_tile<turned ? size : 0>(
+            static_cast<const char*>(static_cast<const void*>(from)),
+            turned ? 4 * word / size : line, bytes, turned ? line * size : 4 * word);
+      }
+#pragma unroll
+      for (int i = 0; i < stored; i += sizeof own / size) __builtin_memcpy(x + i, &own, sizeof own);
     }
     sync_warp();
   }
@@ -140,17 +156,23 @@ HIPBUILD_PTX void multiply(D* d, const Storage* a, const Storage* b, const C* c)
                 "integer fragments need int accumulators, and others floating-point ones");
   constexpr int sums = M * N == 64 ? 2 : 4;
   constexpr int depth = K * sizeof(Storage) / (4 * sizeof(Word) * Format<T>::packed);
+  constexpr bool stays_half = sizeof(C) == 2 && sizeof(D) == 2 && sizeof...(Modifiers) == 0;
 #pragma unroll
   for (int tile = 0; tile < M * N / 32 / sums; ++tile) {
-    ptx::Pack<Sum, sums> sum;
+    const auto left = words_at<Word, depth * sums / 2>(M < N ? b : a, M == N ? 0 : tile);
+    const auto right = words_at<Word, depth>(M < N ? a : b, M == N ? tile : 0);
+    if constexpr (stays_half) {
+      const auto sum = ptx::multiply_tiles<Ptx, Ptx>(left, right, words_at<ptx::Float16x2, 2>(c, tile));
+      __builtin_memcpy(d + tile * sums, &sum, sizeof sum);
+    } else {
+      ptx::Pack<Sum, sums> sum;
 #pragma unroll
-    for (int i = 0; i < sums; ++i)
-      sum.at[i] = __builtin_bit_cast(typename Format<C>::Ptx, c[tile * sums + i]);
-    sum = ptx::multiply_tiles<Ptx, Ptx, Modifiers...>(
-        words_at<Word, depth * sums / 2>(M < N ? b : a, M == N ? 0 : tile),
-        words_at<Word, depth>(M < N ? a : b, M == N ? tile : 0), sum);
+      for (int i = 0; i < sums; ++i)
+        sum.at[i] = __builtin_bit_cast(typename Format<C>::Ptx, c[tile * sums + i]);
+      sum = ptx::multiply_tiles<Ptx, Ptx, Modifiers...>(left, right, sum);
 #pragma unroll
-    for (int i = 0; i < sums; ++i) d[tile * sums + i] = result<D, Modifiers...>(sum.at[i]);
+      for (int i = 0; i < sums; ++i) d[tile * sums + i] = result<D, Modifiers...>(sum.at[i]);
+    }
   }
 }
 
