@@ -56,6 +56,11 @@ _KEEP_LOCATIONS = "-Rpass=hipbuild"
 # The size up to which `#pragma unroll` is obeyed: a little above nvcc's. One instruction of PTX
 # may be a hundred here, and must not make a loop too large that nvcc unrolls.
 _UNROLL_LIMIT, _EMULATION = 2**16, 128
+_INLINE_FROM_LEAVES = (
+    "-passes=cgscc(inline<only-mandatory>,function(sroa)),globaldce",
+    "-disable-verify",
+)
+_MANY_FUNCTIONS = 3000
 _REMARK = re.compile(r"^(warning|remark): (.*?:\d+:\d+): (.*)\n", re.MULTILINE)
 _LIBRARIES = components.either(
     ["hipbuild/", *(s for one in components.ALL for s in one.installed_as if s.endswith("/"))]
@@ -149,17 +154,37 @@ class _Module:
                 self._said[f"{place}: {severity}: {text}\n"] = None
         self._said[_REMARK.sub("", outcome.messages)] = None
 
-    def run(self, text: str, options: Sequence[str], output: str) -> _Steps[None]:
+    def _written(self, text: str) -> str:
         source = self.path.with_suffix(".in.ll")
         source.write_text(text, "latin-1")
-        yield from self.call([*options, "-x", "ir", str(source)], output)
+        return str(source)
+
+    def run(self, text: str, options: Sequence[str], output: str) -> _Steps[None]:
+        yield from self.call([*options, "-x", "ir", self._written(text)], output)
 
     def optimise(self, text: str) -> _Steps[str]:
         limit = _UNROLL_LIMIT * (_EMULATION if "8hipbuild3ptx" in text else 1)
         is_given = any("pragma-unroll-threshold" in word for word in self._command)
         unroll = [] if is_given else ["-mllvm", f"-pragma-unroll-threshold={limit}"]
-        yield from self.run(text, [*unroll, "-emit-llvm"], str(self.path))
+        source = yield from self._with_forced_inlining(text)
+        yield from self.call([*unroll, "-emit-llvm", "-x", "ir", source], str(self.path))
         return exits.return_from_kernels(self.read())
+
+    def _with_forced_inlining(self, text: str) -> _Steps[str]:
+        """Return a file with the code, whose `__forceinline__` functions may be inlined by now.
+
+        clang inlines them all before it cleans any up, in a time that grows with the square of a
+        kernel's size. Only registers may be promoted in between, since code like flash-attention's
+        returns pointers to the variables of such functions.
+        """
+        source, tool = self._written(text), Path(self._command[0]).with_name("opt")
+        if text.count("\ndefine ") < _MANY_FUNCTIONS or not tool.exists():
+            return source
+        output = str(self.path.with_suffix(".in.bc"))
+        outcome = yield [str(tool), *_INLINE_FROM_LEAVES, source, "-o", output]
+        if outcome.status:
+            raise _Failed(outcome)
+        return output
 
     def mark_matrices(self, text: str) -> str:
         has_cores = self._family.matrix_cores and self._toolkit.settings.matrix_cores

@@ -137,6 +137,12 @@ class Divergence:
         """A value varies if it depends on the way that a lane came, or on when it left a loop."""
         function, flow = self._function, self._flow
         way = {successor: successor for successor in flow.successors[branch]}
+        inside = {branch, *flow.arms(branch)}
+
+        def tells_apart(phi: Instruction) -> bool:
+            """Its other values come with lanes that the branch has not parted."""
+            return len({v for v, before in phi.incoming if function.tails[before] in inside}) > 1
+
         for block in sorted(
             {*flow.arms(branch), flow.join(branch)} - {""}, key=flow.rank.__getitem__
         ):
@@ -147,7 +153,8 @@ class Divergence:
             } - {None}
             if len(ways) > 1:
                 way[block] = block
-                self._taint([one for one in function.blocks[block] if one.opcode == "phi"], level)
+                phis = (one for one in function.blocks[block] if one.opcode == "phi")
+                self._taint(filter(tells_apart, filter(self._relevant.__contains__, phis)), level)
             elif ways and (only := ways.pop()):
                 way[block] = only
         for header, loop in flow.loops.items():

@@ -11,7 +11,7 @@ import re
 from hipbuild.ir import text as ir
 
 _NAMES = "threadIdx|blockIdx|blockDim|gridDim"
-_READER = re.compile(rf"^define [^@\n]*?(?=void @hipbuild_read_(?:{_NAMES})\()", re.MULTILINE)
+_READER = re.compile(rf"{ir.starting('define ')}[^@\n]*?(?=void @hipbuild_read_(?:{_NAMES})\()")
 _ADDRESS = re.compile(rf"addrspacecast \(ptr addrspace\(\d\) @({_NAMES}) to ptr\)")
 # An innermost constant expression, which an instruction must replace once it holds such a copy.
 _CONSTANT = re.compile(

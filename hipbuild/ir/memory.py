@@ -6,7 +6,7 @@ import re
 
 from hipbuild.ir import text as ir
 
-_DYNAMIC_SHARED = re.compile(r"^(@.* = external .*addrspace\(3\) global .*, align) [1248]\b", re.M)
+_DYNAMIC_SHARED = re.compile(r"( = external .*addrspace\(3\) global .*, align) [1248]\b")
 _POINTER = r"ptr(?: addrspace\(1\)|(?! addrspace\())"
 _LOAD = re.compile(rf"^(  %\S+ = load) (?!atomic|volatile)(?=[^%@\n]*, {_POINTER} [%@g])", re.M)
 _STORE = re.compile(rf"^(  store) (?!atomic|volatile)(?=.*, {_POINTER} [%@g])", re.M)

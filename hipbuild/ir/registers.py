@@ -18,8 +18,8 @@ from hipbuild.ir.function import Function, Instruction, leading_type
 
 _DEFAULT = '"amdgpu-flat-work-group-size"="1,1024"'
 # hipbuild's __launch_bounds__ always asks for a number of waves.
-_UNBOUNDED = re.compile(rf'^attributes #\d+ = (?!.*"amdgpu-waves-per-eu").*{_DEFAULT}', re.M)
-_NOTED = re.compile(r'^attributes (#\d+) = \{(.*"hipbuild-registers"="(\d+)".*)\}', re.M)
+_UNBOUNDED = re.compile(rf'\nattributes #\d+ = (?!.*"amdgpu-waves-per-eu").*{_DEFAULT}')
+_NOTED = re.compile(r'\nattributes (#\d+) = \{(.*"hipbuild-registers"="(\d+)".*)\}')
 _BYTES = {"i8": 1, "i16": 2, "half": 2, "bfloat": 2, "i32": 4, "float": 4, "i64": 8, "double": 8}
 # A longer vector is an array that clang indexes in registers, and nvcc in memory.
 _LONGEST = 16

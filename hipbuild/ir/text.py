@@ -9,7 +9,13 @@ from typing import NamedTuple
 
 NAME = r'(?:"[^"]*"|[-\w.$]+)'
 
-_DEFINITION = re.compile(rf"^define [^@\n]*@({NAME})\(.*\{{$", re.MULTILINE)
+
+def starting(word: str) -> str:
+    """Return `^word` in a form that is found ten times as fast. A module may have 100 MB."""
+    return rf"{word}(?<![^\n]{word})"
+
+
+_DEFINITION = re.compile(rf"{starting('define ')}[^@\n]*@({NAME})\(.*\{{$", re.MULTILINE)
 _CALL = re.compile(rf'\bcall [^@\n]*?(?:([@%]{NAME})\(|\basm [a-z ]*")')
 _GLOBAL = re.compile(rf"@({NAME})(\()?")
 
@@ -60,7 +66,7 @@ def replaced(text: str, changes: list[tuple[Definition, str]]) -> str:
 
 def declaring(text: str, *declarations: str) -> str:
     """Add the declarations of those functions that a module does not know yet."""
-    known = set(re.findall(rf"^de(?:clare|fine) [^@\n]*(@{NAME}\()", text, re.MULTILINE))
+    known = set(re.findall(rf"{starting('de')}(?:clare|fine) [^@\n]*(@{NAME}\()", text))
     wanted = {
         line[line.index("@") : line.index("(", line.index("@")) + 1]: line for line in declarations
     }

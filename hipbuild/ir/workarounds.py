@@ -10,7 +10,7 @@ from hipbuild.ir.text import NAME
 
 _WIDE_PHI = re.compile(r"^  %\S+ = phi (.*\], \[.*\], \[.*)", re.MULTILINE)
 _INCOMING = re.compile(rf"(?<=\[ )%{NAME}(?=, %)")
-_EXPORTED = re.compile(r"^@(([\w$]+)\.(?:static|intern)\.[0-9a-f]+) = ", re.MULTILINE)
+_EXPORTED = re.compile(ir.starting("@") + r"(([\w$]+)\.(?:static|intern)\.[0-9a-f]+) = ")
 # Instructions that become no machine code.
 _FREE = re.compile(
     rf"^  (%{NAME}) = (?:trunc|zext|\w+cast|ptrtoint|inttoptr|getelementptr|fneg|freeze"

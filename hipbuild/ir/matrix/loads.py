@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 
+from hipbuild.ir.matrix import addresses
+from hipbuild.ir.matrix.addresses import SHARED
 from hipbuild.ir.matrix.code import Code, vector
 from hipbuild.ir.matrix.layouts import Layout, layout
 from hipbuild.ir.matrix.marks import Tile
@@ -52,37 +54,47 @@ class _Place:
         self, kind: str, size: int, rows: dict[str, int], columns: dict[str, int], row: int = 0
     ) -> str:
         """`rows` and `columns` say how far each bit leads from the start of a tile."""
-        code, writer = self._code, self._code.writer
         row += sum(rows.get(bit, 0) for bit in self._fixed)
         column = sum(columns.get(bit, 0) for bit in self._fixed)
         own_rows = [rows.get(bit, 0) for bit in self._lanes]
-        own_column = writer.of_lane([columns.get(bit, 0) for bit in self._lanes])
-        if self._tiles[0].address_type == "ptr":
-            pointer = self._pick(lambda tile: tile.address, "ptr")
-            stride = code.cast(self._pick(lambda tile: tile.stride), "i32", "i64", "zext")
-            # What loops leave unchanged comes first, and constants last, for the compiler to find.
-            steps = (
-                (writer.of_lane(own_rows), own_column),
-                (self._pick(lambda tile: tile.row), self._pick(lambda tile: tile.column)),
-                (str(row), str(column)),
-            )
-            for down, across in steps:
-                offset = code.arithmetic("mul", self._wide(down), stride, "i64")
-                offset = code.arithmetic("add", offset, self._wide(across), "i64")
-                pointer = self._moved("ptr", pointer, f"i64 {offset}")
-            return code.pure(f"load {kind}, ptr {pointer}, align {size}")
-        first = code.arithmetic("mul", self._pick(lambda tile: tile.row), "4")
-        source = code.arithmetic("add", writer.source(own_rows), first)
-        source = code.arithmetic("add", source, str(4 * row))
-        address = self._pick(lambda tile: code.shuffle(source, tile.address))
-        shared = "ptr addrspace(3)"
-        pointer = code.cast(address, "i32", shared, "inttoptr")
-        for across in own_column, self._pick(lambda tile: tile.column), str(column):
-            pointer = self._moved(shared, pointer, f"i32 {across}")
-        return code.pure(f"load {kind}, {shared} {pointer}, align {size}")
+        own_column = self._code.writer.of_lane([columns.get(bit, 0) for bit in self._lanes])
+        find = self._exchanged if self._tiles[0].address_type == "i32" else self._strided
+        space, pointer = find(own_rows, row, own_column)
+        # A constant comes last, so that it becomes the instruction's offset.
+        pointer = self._moved(space, pointer, f"i32 {column}")
+        return self._code.pure(f"load {kind}, {space} {pointer}, align {size}")
 
-    def _wide(self, value: str) -> str:
-        return value if value.isdigit() else self._code.cast(value, "i32", "i64", "zext")
+    def _exchanged(self, own_rows: list[int], row: int, own_column: str) -> tuple[str, str]:
+        """Return the type and value of a pointer into a row whose address another lane has."""
+        code = self._code
+        first = code.arithmetic("mul", self._pick(lambda tile: tile.row), "4")
+        source = code.arithmetic("add", code.writer.source(own_rows), first)
+        source = code.arithmetic("add", source, str(4 * row))
+        address = self._pick(lambda tile: code.shuffle(source, addresses.offset(code, tile)))
+        pointer = code.cast(address, "i32", SHARED, "inttoptr")
+        for across in own_column, self._pick(lambda tile: tile.column):
+            pointer = self._moved(SHARED, pointer, f"i32 {across}")
+        return SHARED, pointer
+
+    def _strided(self, own_rows: list[int], row: int, own_column: str) -> tuple[str, str]:
+        """Likewise for a matrix whose start all lanes have. Loops seldom change the offset."""
+        code, space = self._code, self._tiles[0].space
+        pointer, index = self._pick(lambda tile: tile.address, "ptr"), "i64"
+        if space == SHARED:  # A generic address of shared memory ends in its offset.
+            pointer, index = code.cast(pointer, "ptr", "i32", "ptrtoint"), "i32"
+            pointer = code.cast(pointer, "i32", SHARED, "inttoptr")
+        else:
+            pointer = code.cast(pointer, "ptr", space, "addrspacecast")
+        down = code.arithmetic("add", code.writer.of_lane(own_rows), self._pick(lambda t: t.row))
+        across = code.arithmetic("add", own_column, self._pick(lambda tile: tile.column))
+        down, across, stride = (
+            value if value.isdigit() else code.cast(value, "i32", index, "zext")
+            for value in (down, across, self._pick(lambda tile: tile.stride))
+        )
+        offset = code.arithmetic("add", code.arithmetic("mul", down, stride, index), across, index)
+        for part in offset, code.arithmetic("mul", str(row), stride, index):
+            pointer = self._moved(space, pointer, f"{index} {part}")
+        return space, pointer
 
     def _moved(self, kind: str, pointer: str, offset: str) -> str:
         if offset.endswith(" 0"):

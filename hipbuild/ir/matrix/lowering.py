@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from hipbuild.ir import text as ir
 from hipbuild.ir.flow import Flow
 from hipbuild.ir.function import Function, Instruction
-from hipbuild.ir.matrix import doubles, loads, marks, pairs, words
+from hipbuild.ir.matrix import addresses, doubles, loads, marks, pairs, words
 from hipbuild.ir.matrix.code import Code, Writer
 from hipbuild.ir.matrix.cores import Cores, Number
 from hipbuild.ir.matrix.editing import Edits
@@ -49,7 +49,8 @@ class _Lowering:
         self._cores, self._writer, self._edits = cores, writer, Edits(function, writer)
         self._flow = Flow(function)
         found = {one: mark for one in function.home if (mark := marks.read(one))}
-        self._tiles = {one.result: m for one, m in found.items() if isinstance(m, Tile)}
+        tiles = {one.result: m for one, m in found.items() if isinstance(m, Tile)}
+        self._tiles = {name: addresses.refined(function, tile) for name, tile in tiles.items()}
         products = {one: m for one, m in found.items() if isinstance(m, Product)}
         self._doubles = {one: m for one, m in products.items() if m.kind.a == Number.F64}
         self._products = {one: m for one, m in products.items() if one not in self._doubles}
@@ -76,7 +77,7 @@ class _Lowering:
             _give(code, one, doubles.multiply(code, product))
         for name, tile in self._tiles.items():
             code = self._edits.instead_of(self._function.defined[name])
-            (word,) = loads.load(code, [self._peeled(tile)], loads.PLAIN, loads.PLAIN)
+            (word,) = loads.load(code, [tile], loads.PLAIN, loads.PLAIN)
             code.define(name, f"bitcast i32 {word} to i32")
         left: set[str] = set()
         for loop in self._flow.loops.values():  # The outer ones come first.
@@ -135,9 +136,10 @@ class _Lowering:
         is_factor = "k0" in move.nvidia.lanes
         if not (is_factor and all(word.value in self._tiles for word in fragment)):
             return None
-        tiles = [self._peeled(self._tiles[word.value]) for word in fragment]
+        tiles = [self._tiles[word.value] for word in fragment]
         made = [function.defined[word.value] for word in fragment]
-        if len({(*t[:2], function.home[one]) for t, one in zip(tiles, made, strict=True)}) > 1:
+        forms = {(tile.turned, tile.address_type, tile.space) for tile in tiles}
+        if len(forms) > 1 or len({function.home[one] for one in made}) > 1:
             return None
         block = function.blocks[function.home[made[0]]]
         places = [block.index(one) for one in made]
@@ -147,16 +149,6 @@ class _Lowering:
         code = self._edits.before(block[max(places)])
         self._held[fragment, move] = loads.load(code, tiles, move.nvidia, move.hardware)
         return self._held[fragment, move]
-
-    def _peeled(self, tile: Tile) -> Tile:
-        """Take constants out of the addresses that lanes exchange, so that more are the same."""
-        while tile.address_type == "i32" and (made := self._function.defined.get(tile.address)):
-            is_sum = made.opcode == "add" or (made.opcode == "or" and "disjoint" in made.rest)
-            if not (is_sum and made.parts[1].isdigit()):
-                break
-            column = str(int(tile.column) + int(made.parts[1]))
-            tile = tile._replace(address=made.operand(0), column=column)
-        return tile
 
     def _incoming(self, fragment: Fragment) -> list[tuple[Fragment, str]]:
         """If a fragment is a phi that all lanes pass alike, return its values and their blocks."""

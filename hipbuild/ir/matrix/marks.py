@@ -43,6 +43,10 @@ class Tile(NamedTuple):
     #: These two are in bytes.
     stride: str = "0"
     column: str = "0"
+    #: The type of pointer that a `ptr` may be cast to, or that an `i32` is made from.
+    space: str = "ptr"
+    #: The element type and the indices of each `getelementptr` that leads on from the latter.
+    steps: tuple[tuple[str, str], ...] = ()
 
 
 def mark(text: str, cores: Cores) -> str:
