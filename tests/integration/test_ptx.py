@@ -1,4 +1,4 @@
-"""Inline PTX and wmma, compiled and run on the simulator."""
+"""Inline PTX, compiled and run on the simulator."""
 
 import re
 from pathlib import Path
@@ -67,13 +67,6 @@ def test_effects(tmp_path):
     for how in ("trap", "brkpt"):
         result = run(TESTS / "simulator" / "run", ARCH, program, how, check=False)
         assert "the kernel trapped" in result.stderr
-
-
-@pytest.mark.parametrize("arch", EACH_ARCH)
-def test_wmma(arch, tmp_path):
-    result = nvcc(PROGRAMS / "wmma.cu", "-o", tmp_path / "app", archs=[arch])
-    assert result.stderr.count("without matrix cores") == 1
-    assert outputs(tmp_path / "app", [arch]) == {f"product {11 * 64} details 64"}
 
 
 def machine_code(bodies, arch, folder):

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "check.h"
+#include "../ptx/check.h"
 
 using namespace nvcuda::wmma;
 using experimental::precision::b1;
