@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import builds, scaling, simulation, translation
+from benchmarks import builds, matrices, scaling, simulation, translation
 
 BENCHMARKS = {
     "torch": builds.torch_package,
@@ -15,6 +15,8 @@ BENCHMARKS = {
     "scaling": scaling.projects,
     "linearity": scaling.hostile_input,
     "simulator": simulation.throughput,
+    "wmma": matrices.wmma,
+    "cutlass": matrices.cutlass,
 }
 
 

@@ -70,8 +70,9 @@ def _nvcc() -> Iterator[str]:
     yield "\n" + _filled(f"**Accepted and ignored:** {dropped}.")
     yield "\n" + _filled(
         "Some of those matter on NVIDIA. `-Werror KIND` and `-diag-error` make no warning an error "
-        "here, `-maxrregcount` limits no registers, and `-keep` keeps no files. gcc's `-Werror`, "
-        "alone or in `-Xcompiler`, reaches the host compiler but not `.cu` files."
+        "here, and `-keep` keeps no files. gcc's `-Werror`, alone or in `-Xcompiler`, reaches the "
+        "host compiler but not `.cu` files. `-maxrregcount` only "
+        "[lets larger blocks launch](compatibility/numbers.md#registers)."
     )
     yield "\n| Refused | Why |\n|---|---|"
     yield from (f"| {_name(option)} | {option.refusal} |" for option in public if option.refusal)

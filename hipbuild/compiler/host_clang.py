@@ -47,7 +47,7 @@ def options(toolkit: Toolkit, request: Request) -> list[str]:
         *(flag for flag in given if flag != _IMPLIED),
         *flags.gcc_mangling(toolkit),
         *("-fno-strict-return", "-Wno-unknown-warning-option", "-Wno-unused-command-line-argument"),
-        "-Wno-deprecated-builtins",
+        *("-Wno-deprecated-builtins", "-Wno-deprecated-literal-operator"),
         *("-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp"),
     ]
 

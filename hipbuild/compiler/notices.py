@@ -10,6 +10,7 @@ from hipbuild.analysis.codes import KINDS
 from hipbuild.compiler import commands, flags
 from hipbuild.compiler.plan import Plan
 from hipbuild.errors import diagnostic
+from hipbuild.rocm.targets import ON_ALL_CORES
 from hipbuild.translate.lexer import Source
 from hipbuild.translate.rules import Finding
 
@@ -24,7 +25,7 @@ def report(plan: Plan) -> None:
     if not plan.is_cuda:
         return
     for path, file in plan.closure.files.items():
-        if findings := [finding for finding in file.findings if _concerns(plan, finding)]:
+        if findings := [finding for finding in file.findings if _concerns(plan, path, finding)]:
             # Most files have no finding, and the driver starts once for each.
             from hipbuild.analysis import conditions, relevance
 
@@ -34,7 +35,10 @@ def report(plan: Plan) -> None:
                 _say(path, finding)
 
 
-def _concerns(plan: Plan, finding: Finding) -> bool:
+def _concerns(plan: Plan, path: str, finding: Finding) -> bool:
+    is_rare = finding.code == "matrix-emulated" and set(finding.subject.split()) - ON_ALL_CORES
+    if is_rare and not os.path.samefile(path, plan.source.path):
+        return False  # A header like CUTLASS's has every type of product, whichever are used.
     kind = KINDS.get(finding.code)
     if kind and kind.severity == "note" and "-w" in plan.request.host_flags:
         return False

@@ -26,12 +26,12 @@ class MatrixCores(IntEnum):
     RDNA4 = 4
 
 
-_ON_ALL_CORES = {"f16", "bf16", "s8", "e4m3", "e5m2"}
+ON_ALL_CORES = {"f16", "bf16", "s8", "e4m3", "e5m2"}
 #: The types of PTX that hipbuild multiplies on them.
 MATRIX_TYPES: dict[MatrixCores, set[str]] = {
     MatrixCores.NONE: set(),
-    **dict.fromkeys((MatrixCores.CDNA2, MatrixCores.CDNA3), _ON_ALL_CORES | {"tf32", "f64"}),
-    **dict.fromkeys((MatrixCores.RDNA3, MatrixCores.RDNA4), _ON_ALL_CORES | {"u8"}),
+    **dict.fromkeys((MatrixCores.CDNA2, MatrixCores.CDNA3), ON_ALL_CORES | {"tf32", "f64"}),
+    **dict.fromkeys((MatrixCores.RDNA3, MatrixCores.RDNA4), ON_ALL_CORES | {"u8"}),
 }
 
 
