@@ -41,7 +41,18 @@ def cutlass(folder: Path) -> Iterator[Result]:
 
 def _ours(folder: Path, target: str, *arguments: object, **settings: str) -> list[Counts]:
     env = {**os.environ, "HIPBUILD_ARCH": target, **settings}
-    run(*HIPBUILD, "run", "--", "nvcc", "-std=c++17", "-O3", *arguments, "-o", folder / "app", env=env)
+    run(
+        *HIPBUILD,
+        "run",
+        "--",
+        "nvcc",
+        "-std=c++17",
+        "-O3",
+        *arguments,
+        "-o",
+        folder / "app",
+        env=env,
+    )
     return _executed(folder, target)
 
 
@@ -60,7 +71,9 @@ def _executed(folder: Path, target: str) -> list[Counts]:
     """Run a program that checks its own results, and return the counts of each launch."""
     log = folder / "counts"
     log.write_text("")
-    run(SIMULATOR, target, folder / "app", env={**os.environ, "HIPBUILD_SIMULATOR_COUNTS": str(log)})
+    run(
+        SIMULATOR, target, folder / "app", env={**os.environ, "HIPBUILD_SIMULATOR_COUNTS": str(log)}
+    )
     return [json.loads(line) for line in log.read_text().splitlines()]
 
 

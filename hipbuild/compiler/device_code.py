@@ -224,7 +224,7 @@ class _Module:
         yield from self.run(text, [*action, "-mllvm", option], output)
 
     def _free_of_lockstep(self, source: str, text: str) -> _Steps[str]:
-        """Return code in which lanes take turns where they have to. `text` is `source` optimised."""
+        """Return code in which lanes take turns where they must. `text` is `source` optimised."""
         from hipbuild.ir import lockstep
 
         affected = lockstep.examine(text, self._wave)

@@ -1,8 +1,8 @@
 """Giving a kernel without launch bounds the registers that it needs.
 
-clang builds it for 1,024 threads, and spills what does not fit then. nvcc takes up to 255 registers,
-and lets the launch of a block fail that has no room for them. So the values that no compiler could
-keep out of registers give a size of block that NVIDIA's GPUs cannot exceed. That becomes its bound.
+clang builds it for 1,024 threads, and spills what does not fit then. nvcc takes up to 255
+registers, and a block that has no room for them fails to launch. So the values that no compiler
+could keep out of registers give a size of block that NVIDIA's GPUs cannot exceed: the new bound.
 """
 
 from __future__ import annotations
@@ -59,9 +59,13 @@ def set_bounds(text: str, bounds: Mapping[str, int]) -> str:
     changes = []
     for kernel in ir.definitions(text):
         if threads := bounds.get(kernel.name):
-            attributes = groups[_group(kernel)].replace(_DEFAULT, _DEFAULT.replace("1024", str(threads)))
+            attributes = groups[_group(kernel)].replace(
+                _DEFAULT, _DEFAULT.replace("1024", str(threads))
+            )
             attributes = re.sub(r'"amdgpu-waves-per-eu"="[^"]*"', "", attributes)
-            changes.append((kernel, f"{kernel.head.replace(_group(kernel), attributes)}{kernel.body}\n}}"))
+            changes.append(
+                (kernel, f"{kernel.head.replace(_group(kernel), attributes)}{kernel.body}\n}}")
+            )
     return ir.replaced(text, changes)
 
 

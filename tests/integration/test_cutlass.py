@@ -61,7 +61,9 @@ def test_flash_attention(arch, flash, tmp_path):
             source.write_text("")
     env = {"HIPBUILD_ARCH": arch, "HIPBUILD_ROUTE": "cuda", "FLASH_ATTENTION_FORCE_BUILD": "TRUE"}
     hipbuild("pip", "install", "--no-deps", "--target", tmp_path, flash, env=env)
-    printed = simulate(arch, sys.executable, PROGRAMS / "attention.py", env={"PYTHONPATH": tmp_path})
+    printed = simulate(
+        arch, sys.executable, PROGRAMS / "attention.py", env={"PYTHONPATH": tmp_path}
+    )
     errors = [float(line.split()[-1]) for line in printed.splitlines()]
     assert len(errors) == 8
     assert all(error <= 2e-3 for error in errors), printed

@@ -190,6 +190,9 @@ print(json.dumps({
         "headers": [False, False, False, True],
         "chained": True,
     }
+    env["HIPBUILD_ROUTE"] = "cuda"
+    result = hipbuild("run", "--", sys.executable, "setup.py", cwd=tmp_path, env=env)
+    assert json.loads(result.stdout)["flavour"] == ["12.9", False, False]
 
 
 def test_importing_hipbuild_changes_nothing_in_torch():

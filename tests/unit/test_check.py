@@ -70,7 +70,7 @@ def test_what_is_unsupported_emulated_and_needed(found):
 {WGMMA}\
 __global__ void parent() {{ if (threadIdx.x == 0) {{ child<<<1, 1>>>(); }} }}
 __device__ void g() {{ auto c = cg::this_cluster(); }}
-__device__ void h() {{ nvcuda::wmma::mma_sync(c, a, b, c); }}
+__device__ void h() {{ nvcuda::wmma::fragment<matrix_a, 8, 8, 32, s4> a; mma_sync(c, a, b, c); }}
 __device__ void i() {{ cg::memcpy_async(group, to, from, n); }}
 int main() {{ parent<<<1, 1>>>(); cuGreenCtxCreate(0); }}
 """

@@ -113,6 +113,31 @@ def test_shared_memory_is_compared_with_the_target(text):
     assert codes(text, arch=("gfx950",)) == []
 
 
+def product(types):
+    return kernel(
+        f'asm("mma.sync.aligned.{types} {{%0,%1}}, {{%2}}, {{%3}}, {{%0,%1}};" {OPERANDS});'
+    )
+
+
+OPERANDS = ': "+r"(x), "+r"(y) : "r"(a), "r"(b)'
+SIGNED, UNSIGNED = (product(f"m8n8k16.row.col.s32.{kind}.{kind}.s32") for kind in ("s8", "u8"))
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "said"),
+    [
+        (SIGNED, {"arch": ("gfx942", "gfx1100")}, None),
+        (SIGNED, {"arch": ("gfx942", "gfx1030")}, "on gfx1030, products of s8 "),
+        (SIGNED, {"arch": ("gfx942",), "matrix_cores": False}, "products of s8 "),
+        (UNSIGNED, {"arch": ("gfx942", "gfx1100")}, "on gfx942, products of u8 "),
+        (product("m8n8k32.row.col.s32.s4.u4.s32"), {}, "products of s4 and u4 "),
+    ],
+)
+def test_a_product_is_noted_where_it_misses_the_matrix_cores(text, settings, said):
+    causes = [finding.cause.partition("are computed")[0] for finding in shown(text, **settings)]
+    assert causes == ([said] if said else [])
+
+
 def test_shared_memory_that_fits_or_varies_is_no_warning():
     assert codes(opt_in(65536)) == []
     for before in ("int n = 98304; n = fit(n);", "int n = 98304; n >>= 1;", "int n = n + 1;"):

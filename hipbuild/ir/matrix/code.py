@@ -105,7 +105,9 @@ class Code:
         result, whole = "poison", kind if kind[0] == "{" else vector(len(values), element)
         opcode, before_index = ("insertvalue", "") if kind[0] == "{" else ("insertelement", "i32 ")
         for index, value in enumerate(values):
-            result = self.pure(f"{opcode} {whole} {result}, {element} {value}, {before_index}{index}")
+            result = self.pure(
+                f"{opcode} {whole} {result}, {element} {value}, {before_index}{index}"
+            )
         return self.cast(result, whole, kind)
 
     def split(self, value: str, kind: str, length: int, element: str = "i32") -> list[str]:
@@ -130,7 +132,9 @@ class Code:
 
     def enter_whole_wave(self, words: Sequence[str]) -> list[str]:
         """From here to `leave_whole_wave` all lanes run, in registers that are set aside for it."""
-        return [self.call("i32", "amdgcn.set.inactive.i32", f"i32 {w}", "i32 poison") for w in words]
+        return [
+            self.call("i32", "amdgcn.set.inactive.i32", f"i32 {w}", "i32 poison") for w in words
+        ]
 
     def leave_whole_wave(self, words: Sequence[str]) -> list[str]:
         kind = vector(len(words), "i32")

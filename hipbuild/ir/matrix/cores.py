@@ -147,7 +147,7 @@ class _Mfma(Cores):
 
 
 class _Wmma(Cores):
-    """A wave is one warp. In gfx11 both of its halves hold all terms, and in gfx12 they share them."""
+    """A wave is one warp. In gfx11 both its halves hold all terms; in gfx12 they share them."""
 
     takes_pairs = True
 

@@ -1,8 +1,8 @@
 """Which lane and register hold each word of a matrix.
 
-A word's place in its matrix is a set of bits: `m0` to `m3` for the row, `n0` to `n3` for the column,
-and `k0` to `k2` for its place among the terms of a sum. A layout deals those bits out to the number
-of the lane and to that of the register.
+A word's place in its matrix is a set of bits: `m0` to `m3` for the row, `n0` to `n3` for the
+column, and `k0` to `k2` for its place among the terms of a sum. A layout deals those bits out to
+the number of the lane and to that of the register.
 """
 
 from __future__ import annotations

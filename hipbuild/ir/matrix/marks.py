@@ -35,7 +35,7 @@ class Tile(NamedTuple):
     """
 
     turned: int
-    #: `ptr`, where lanes agree on the matrix's start. Or `i32`, where each has the address of a row.
+    #: `ptr`, where lanes agree on the matrix's start. Or `i32`, where each has a row's address.
     address_type: str
     address: str
     #: The first row; or the lane that has its address.

@@ -12,8 +12,10 @@ from hipbuild.ir.matrix.marks import Product
 _FARTHEST = 1000
 
 
-def find(function: Function, products: Mapping[Instruction, Product]) -> Iterator[list[Instruction]]:
-    """Yield the products singly or in pairs, in order. The first of a pair is moved to the second."""
+def find(
+    function: Function, products: Mapping[Instruction, Product]
+) -> Iterator[list[Instruction]]:
+    """Yield the products singly or in pairs, in order. A pair's first is moved to its second."""
     for block in function.blocks.values():
         waiting: dict[object, Instruction] = {}
         seconds: dict[Instruction, Instruction] = {}

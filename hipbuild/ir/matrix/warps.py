@@ -1,4 +1,4 @@
-"""Where the lanes of a warp are known to be together, and where a wave may lack one of its warps."""
+"""Where a warp's lanes are known to be together, and where a wave may lack one of its warps."""
 
 from __future__ import annotations
 

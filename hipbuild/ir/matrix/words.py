@@ -8,7 +8,14 @@ from typing import NamedTuple
 from hipbuild.ir import text as ir
 from hipbuild.ir.function import Function, Instruction, leading_type
 
-REPACKING = ("bitcast", "freeze", "extractvalue", "extractelement", "insertelement", "shufflevector")
+REPACKING = (
+    "bitcast",
+    "freeze",
+    "extractvalue",
+    "extractelement",
+    "insertelement",
+    "shufflevector",
+)
 
 _BITS = {"i8": 8, "i16": 16, "half": 16, "bfloat": 16, "i32": 32, "float": 32, "i64": 64}
 _ZEROS = ("0", "0.000000e+00", "zeroinitializer", "poison", "undef")

@@ -79,7 +79,7 @@ HIPBUILD_PTX void load_matrix_sync(fragment<accumulator, M, N, K, T>& tile,
                                    const typename hipbuild::wmma::Format<T>::Memory* from,
                                    unsigned stride, layout_t layout) {
   hipbuild::wmma::Shape<accumulator, M, N, K, T>::load_sums(tile.x, from, stride,
-                                                       layout == mem_row_major);
+                                                            layout == mem_row_major);
 }
 
 template <int M, int N, int K, class T>

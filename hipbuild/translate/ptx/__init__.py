@@ -10,7 +10,9 @@ from hipbuild.translate.lexer import Source, Token
 from hipbuild.translate.ptx.notes import matrix_product
 from hipbuild.translate.rules import Edit, Feature, Finding, Result, Rule
 
-_FACTOR = re.compile(rb"matrix_[ab]\b[^;<>]{0,200}?\b(tf32|double|[su]4|b1|unsigned char|uint8_t)\b")
+_FACTOR = re.compile(
+    rb"matrix_[ab]\b[^;<>]{0,200}?\b(tf32|double|[su]4|b1|unsigned char|uint8_t)\b"
+)
 _PTX_NAMES = {"double": "f64", "unsigned char": "u8", "uint8_t": "u8"}
 
 

@@ -7,8 +7,9 @@ using namespace cute;
 
 __global__ void product(const half_t* a, const half_t* b, float* c, int depth) {
   __shared__ __align__(16) half_t memory[2][64 * 64];
-  const auto tile = tile_to_shape(
-      composition(Swizzle<3, 3, 3>{}, Layout<Shape<_8, _64>, Stride<_64, _1>>{}), Shape<_64, _64>{});
+  const auto tile =
+      tile_to_shape(composition(Swizzle<3, 3, 3>{}, Layout<Shape<_8, _64>, Stride<_64, _1>>{}),
+                    Shape<_64, _64>{});
   const auto copier =
       make_tiled_copy(Copy_Atom<SM80_CP_ASYNC_CACHEGLOBAL<uint128_t>, half_t>{},
                       Layout<Shape<_16, _8>, Stride<_8, _1>>{}, Layout<Shape<_1, _8>>{});

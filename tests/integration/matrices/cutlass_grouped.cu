@@ -33,10 +33,19 @@ void grouped() {
     sums.push_back(d.emplace_back(size.m(), size.n()).data);
     depths.push_back(size.k()), widths.push_back(size.n());
   }
-  const auto status =
-      Group()({managed(sizes), 3, 4, {1, 0}, managed(left), managed(right), managed(sums),
-               managed(sums), managed(depths), managed(depths), managed(widths), managed(widths)},
-              nullptr);
+  const auto status = Group()({managed(sizes),
+                               3,
+                               4,
+                               {1, 0},
+                               managed(left),
+                               managed(right),
+                               managed(sums),
+                               managed(sums),
+                               managed(depths),
+                               managed(depths),
+                               managed(widths),
+                               managed(widths)},
+                              nullptr);
   for (int n = 0; n < 3; ++n) {
     report("grouped", status, d[n].rows, d[n].columns,
            [&](int i, int j) { return d[n](i, j) == dot(a[n], b[n], i, j); });
@@ -57,8 +66,12 @@ void convolution() {
   Matrix<float, Rows> result(half * half, filters);
   const cutlass::conv::Conv2dProblemSize size(in, weights, {1, 1, 1, 1}, {2, 2}, {1, 1}, out);
   const cutlass::TensorRef<float, Layout> to(result.data, Layout::packed(out));
-  const auto status = Convolution()(
-      {size, {image.data, Layout::packed(in)}, {filter.data, Layout::packed(weights)}, to, to, {1, 0}});
+  const auto status = Convolution()({size,
+                                     {image.data, Layout::packed(in)},
+                                     {filter.data, Layout::packed(weights)},
+                                     to,
+                                     to,
+                                     {1, 0}});
   report("convolution", status, half * half, filters, [&](int pixel, int f) {
     float sum = 0;
     for (int tap = 0; tap < 9; ++tap) {

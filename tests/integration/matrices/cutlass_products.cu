@@ -1,4 +1,5 @@
-// CUTLASS's products as its documentation builds them. The inputs are small integers, so all are exact.
+// CUTLASS's products as its documentation builds them. The inputs are small integers, so all are
+// exact.
 #include <cutlass/epilogue/thread/linear_combination_relu.h>
 #include <cutlass/gemm/device/gemm.h>
 
@@ -10,12 +11,14 @@ using cutlass::arch::OpClassTensorOp;
 using cutlass::arch::Sm75;
 using cutlass::arch::Sm80;
 
-template <class T, class LayoutA, class LayoutB, class Sum, class Unit, class Arch, class Instruction,
+template <class T, class LayoutA, class LayoutB, class Sum, class Unit, class Arch,
+          class Instruction,
           class Epilogue = cutlass::epilogue::thread::LinearCombination<
               Sum, std::is_same_v<Unit, OpClassSimt> ? 1 : 4>,
           int Depth = std::is_same_v<Unit, OpClassSimt> ? 8 : 64 / sizeof(T)>
-using Product = device::Gemm<T, LayoutA, T, LayoutB, Sum, Rows, Sum, Unit, Arch,
-                             GemmShape<64, 64, Depth>, GemmShape<32, 32, Depth>, Instruction, Epilogue>;
+using Product =
+    device::Gemm<T, LayoutA, T, LayoutB, Sum, Rows, Sum, Unit, Arch, GemmShape<64, 64, Depth>,
+                 GemmShape<32, 32, Depth>, Instruction, Epilogue>;
 
 // The sizes are no multiples of a tile's.
 template <class P>

@@ -56,7 +56,8 @@ struct Job {
       int sum = 0;
 #pragma unroll 1
       for (int k = 0; k < kStride; ++k) {
-        if (k % 16 < K) sum += (times >> k / 16 * 4 & 15) * entry(0, warp, i / M, k) * entry(1, warp, i % M, k);
+        if (k % 16 < K)
+          sum += (times >> k / 16 * 4 & 15) * entry(0, warp, i / M, k) * entry(1, warp, i % M, k);
       }
       is_right &= float(c[i]) == sum;
     }

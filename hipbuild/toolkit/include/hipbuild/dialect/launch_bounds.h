@@ -13,8 +13,9 @@ constexpr unsigned bound_threads(long threads, long = 0, long = 0) {
 // The blocks spread over four SIMD units. Asking for any number, even 1, tells ir/registers.py that
 // the kernel has bounds.
 constexpr unsigned bound_waves(long threads, long blocks = 0, long = 0) {
-  return threads * blocks < 8 * HIPBUILD_GPU_WAVE_SIZE ? 1
-                                                       : threads * blocks / (4 * HIPBUILD_GPU_WAVE_SIZE);
+  return threads * blocks < 8 * HIPBUILD_GPU_WAVE_SIZE
+             ? 1
+             : threads * blocks / (4 * HIPBUILD_GPU_WAVE_SIZE);
 }
 
 // The largest block of NVIDIA's whose threads have that many registers.

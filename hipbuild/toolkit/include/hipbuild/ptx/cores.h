@@ -60,8 +60,8 @@ HIPBUILD_PTX Words product(Words a, Words b, Words c, Portable portable) {
   return portable(a, b, c);
 }
 
-// A tile has 8 lines of 4 words. Quad `q` gets line `q`, and its lanes successive words. If the lines
-// are columns in memory, `Turned` is the size of an element in bytes.
+// A tile has 8 lines of 4 words. Quad `q` gets line `q`, and its lanes successive words. If the
+// lines are columns in memory, `Turned` is the size of an element in bytes.
 template <int Turned, class Find>
 HIPBUILD_PTX unsigned own_word(Find find) {
   constexpr int size = Turned ? Turned : 4, count = 4 / size;

@@ -162,7 +162,8 @@ HIPBUILD_PTX void multiply(D* d, const Storage* a, const Storage* b, const C* c)
     const auto left = words_at<Word, depth * sums / 2>(M < N ? b : a, M == N ? 0 : tile);
     const auto right = words_at<Word, depth>(M < N ? a : b, M == N ? tile : 0);
     if constexpr (stays_half) {
-      const auto sum = ptx::multiply_tiles<Ptx, Ptx>(left, right, words_at<ptx::Float16x2, 2>(c, tile));
+      const auto sum =
+          ptx::multiply_tiles<Ptx, Ptx>(left, right, words_at<ptx::Float16x2, 2>(c, tile));
       __builtin_memcpy(d + tile * sums, &sum, sizeof sum);
     } else {
       ptx::Pack<Sum, sums> sum;

@@ -108,8 +108,8 @@ HIPBUILD_PTX Pack<Sum, Count> multiply_tiles(Left a, Right b, Pack<Sum, Count> c
 #pragma unroll
     for (unsigned i = 0; i < sizeof a / sizeof(double); ++i) {
       double* const own = c.at + 2 * i % Count;
-      const auto sums = multiply_tiles<A, B>(Pack<A, 1>{{a.at[i]}}, Pack<B, 1>{{b.at[2 * i / Count]}},
-                                             Pack<Sum, 2>{{own[0], own[1]}});
+      const auto sums = multiply_tiles<A, B>(
+          Pack<A, 1>{{a.at[i]}}, Pack<B, 1>{{b.at[2 * i / Count]}}, Pack<Sum, 2>{{own[0], own[1]}});
       own[0] = sums.at[0], own[1] = sums.at[1];
     }
     return c;
