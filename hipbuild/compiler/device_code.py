@@ -48,7 +48,7 @@ _AMDGPU = ("-triple", "amdgcn-amd-amdhsa")
 _ALONE = ("-cc1", *_AMDGPU, "-fcuda-is-device", "-O1", "-emit-llvm", "-x", "hip")
 _LINKED_CODE = (
     *(*_AMDGPU, "-mrelocation-model", "pic", "-pic-level", "2"),
-    *("-O3", "-vectorize-loops", "-vectorize-slp"),
+    *("-O3", "-vectorize-slp"),
 )
 _FROM_LINKER = {"mcpu=": "-target-cpu", "-mattr=": "-target-feature", "": "-mllvm"}
 # Asking for remarks makes clang keep source locations without writing debug information.
@@ -88,13 +88,13 @@ def compile_source(toolkit: Toolkit, request: Request, command: list[str]) -> Sc
         text = step(text)
     text = registers.note_unbounded(unit.mark_matrices(text), request.most_registers)
     try:
+        optimised = yield from unit.optimise(text)
+        bounds = yield from unit.find_bounds(text, optimised)
         if request.relocatable:
-            text = yield from unit.optimise(text)
-            yield from unit.run(
-                unit.coherent(text), ["-emit-llvm-bc", "-disable-llvm-passes"], output
-            )
+            text = unit.coherent(registers.set_bounds(optimised, bounds))
+            yield from unit.run(text, ["-emit-llvm-bc", "-disable-llvm-passes"], output)
         else:
-            yield from unit.finish(text, output)
+            yield from unit.finish(text, optimised, bounds, output)
     except _Failed as failure:
         # Only a pass that reads the source can give the line of, say, an asm statement.
         plain = yield command
@@ -120,7 +120,8 @@ def link(toolkit: Toolkit, request: Request, command: list[str]) -> Script:
         bitcode = next(filter(os.path.exists, [f"{output}.0.2.internalize.bc", output]))
         reading = ["-emit-llvm", "-disable-llvm-passes", "-x", "ir", bitcode]
         yield from unit.call(reading, str(unit.path))
-        yield from unit.finish(unit.read(), code)
+        text = unit.read()
+        yield from unit.finish(text, (yield from unit.optimise(text)), {}, code)
     except _Failed as failure:
         return failure.outcome
     linked = yield [*(word for word in command if not word.endswith((".o", ".bc"))), code]
@@ -132,7 +133,8 @@ class _Module:
         self, toolkit: Toolkit, request: Request, command: Sequence[str], output: str
     ) -> None:
         self._toolkit, self._request = toolkit, request
-        self._command = _without_source(command)
+        # nvcc vectorises no loop. Doing so multiplies the sums that a thread holds.
+        self._command = [word for word in _without_source(command) if word != "-vectorize-loops"]
         self._family = targets.family(command[command.index("-target-cpu") + 1])
         self._wave = self._family.wave_size
         self._said: dict[str, None] = {}
@@ -162,12 +164,12 @@ class _Module:
     def run(self, text: str, options: Sequence[str], output: str) -> _Steps[None]:
         yield from self.call([*options, "-x", "ir", self._written(text)], output)
 
-    def optimise(self, text: str) -> _Steps[str]:
+    def optimise(self, text: str, *options: str) -> _Steps[str]:
         limit = _UNROLL_LIMIT * (_EMULATION if "8hipbuild3ptx" in text else 1)
         is_given = any("pragma-unroll-threshold" in word for word in self._command)
         unroll = [] if is_given else ["-mllvm", f"-pragma-unroll-threshold={limit}"]
         source = yield from self._with_forced_inlining(text)
-        yield from self.call([*unroll, "-emit-llvm", "-x", "ir", source], str(self.path))
+        yield from self.call([*unroll, *options, "-emit-llvm", "-x", "ir", source], str(self.path))
         return exits.return_from_kernels(self.read())
 
     def _with_forced_inlining(self, text: str) -> _Steps[str]:
@@ -206,11 +208,29 @@ class _Module:
             text, self._request.coherent_loads, self._request.coherent_stores
         )
 
-    def finish(self, text: str, output: str) -> _Steps[None]:
-        """Make an object from code whose meetings are marked."""
-        optimised = yield from self.optimise(text)
+    def find_bounds(self, source: str, optimised: str) -> _Steps[dict[str, int]]:
+        """Return the largest blocks of the kernels that need many registers.
+
+        nvcc unrolls fewer loops unasked than clang, and so leaves more arrays in memory. Only the
+        fragments of matrices are taken to be in registers without a second look.
+        """
         bounds = registers.find_bounds(optimised)
-        text = yield from self._free_of_lockstep(text, optimised)
+        if not (doubtful := bounds.keys() - registers.with_products(optimised)):
+            return bounds
+        said = dict(self._said)
+        sure = registers.find_bounds((yield from self.optimise(source, "-fno-unroll-loops")))
+        self._said = said
+        return {
+            name: max(threads, sure[name]) if name in doubtful else threads
+            for name, threads in bounds.items()
+            if name in sure or name not in doubtful
+        }
+
+    def finish(
+        self, source: str, optimised: str, bounds: dict[str, int], output: str
+    ) -> _Steps[None]:
+        """Make an object from code whose meetings are marked."""
+        text = yield from self._free_of_lockstep(source, optimised)
         text = self.coherent(self.lower_matrices(registers.set_bounds(text, bounds)))
         for step in _AFTER_OPTIMISING:
             text = step(text)

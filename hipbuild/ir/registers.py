@@ -20,10 +20,12 @@ _DEFAULT = '"amdgpu-flat-work-group-size"="1,1024"'
 # hipbuild's __launch_bounds__ always asks for a number of waves.
 _UNBOUNDED = re.compile(rf'\nattributes #\d+ = (?!.*"amdgpu-waves-per-eu").*{_DEFAULT}')
 _NOTED = re.compile(r'\nattributes (#\d+) = \{(.*"hipbuild-registers"="(\d+)".*)\}')
+_INTEGER = re.compile(r"\bi\d")
 _BYTES = {"i8": 1, "i16": 2, "half": 2, "bfloat": 2, "i32": 4, "float": 4, "i64": 8, "double": 8}
 # A longer vector is an array that clang indexes in registers, and nvcc in memory.
 _LONGEST = 16
-_ENOUGH_FOR_ALL = 64
+_ENOUGH_FOR_ALL = 72
+_PRODUCT = f"{meetings.MATRIX_TAG}product"
 
 
 def note_unbounded(text: str, most: int) -> str:
@@ -32,18 +34,26 @@ def note_unbounded(text: str, most: int) -> str:
 
 
 def largest_block(registers: int) -> int:
-    """NVIDIA's four schedulers have 16,384 registers each, and threads take them in eights."""
-    return min(1024, 4 * 32 * (16384 // (32 * 8 * -(-registers // 8))))
+    """NVIDIA's four schedulers have 16,384 registers each, and threads take them in eights.
+
+    The size is rounded up to a wave of 64 for each of AMD's four, which costs no register.
+    """
+    threads = 4 * 32 * (16384 // (32 * 8 * -(-registers // 8)))
+    return min(1024, 256 * -(-threads // 256))
+
+
+def with_products(text: str) -> set[str]:
+    return {function.name for function in ir.definitions(text) if _PRODUCT in function.body}
 
 
 def find_bounds(text: str) -> dict[str, int]:
     """Return the kernels of optimised code that cannot have 1,024 threads, with their limits."""
     groups = {number: int(most) for number, _, most in _NOTED.findall(text)}
-    bounds = {}
+    bounds: dict[str, int] = {}
     for kernel in ir.definitions(text):
         most = groups.get(_group(kernel), 0)
         # Reading a function is slow, and few have enough values.
-        made = re.findall(rf" = phi ([^[]*)|{meetings.MATRIX_TAG}product", kernel.body)
+        made = re.findall(rf" = phi ([^[]*)|{_PRODUCT}", kernel.body)
         size = sum(_size(leading_type(kind)) if kind else _LONGEST for kind in made)
         if min(most, size // 4 + 1) > _ENOUGH_FOR_ALL:
             # It needs at least one more to work with.
@@ -89,12 +99,13 @@ def _bytes_held(kernel: ir.Definition) -> int:
     flow = Flow(function)
     cuts = {name for name in flow.order if meetings.BARRIER in function.blocks[name][0].text}
     cuts |= flow.loops.keys()
+    variables = _variables(function, flow)
     roots: dict[str, Instruction] = {}
     held: dict[str, Counter[Instruction]] = defaultdict(Counter)
     for name in flow.order:
         for one in function.blocks[name]:
-            is_variable = one.opcode == "phi" and name in flow.loops
-            if is_variable or f"{meetings.MATRIX_TAG}product" in one.text:
+            is_variable = one in variables
+            if is_variable or _PRODUCT in one.text:
                 roots[one.result] = one
             elif one.result and one.opcode != "load" and (origins := roots.keys() & one.uses):
                 roots[one.result] = roots[next(v for v in one.uses if v in origins)]
@@ -107,6 +118,19 @@ def _bytes_held(kernel: ir.Definition) -> int:
         for sizes in held.values()
     )
     return max(totals, default=0)
+
+
+def _variables(function: Function, flow: Flow) -> set[Instruction]:
+    """Return the phis of loops, less the integers that might be worked out from a counter."""
+    looped = (one for loop in flow.loops.values() for name in loop for one in function.blocks[name])
+    from_data = reach(
+        (one.result for one in looped if one.opcode in ("load", "call")),
+        lambda value: (user.result for user in function.users.get(value, ())),
+    )
+    phis = (one for name in flow.loops for one in function.blocks[name] if one.opcode == "phi")
+    return {
+        phi for phi in phis if phi.result in from_data or not _INTEGER.search(phi.result_type({}))
+    }
 
 
 def _live_at(function: Function, flow: Flow, made: Instruction) -> set[str]:

@@ -38,4 +38,5 @@ end:
 def test_a_phi_varies_only_if_the_parted_lanes_bring_different_values(from_arm, level):
     (definition,) = ir.definitions(KERNEL.format(from_arm))
     function = Function(definition, lambda line: False)
-    assert Divergence(function, Flow(function)).branches.get("join", Varies.NEVER) == level
+    phi = next(one for one in function.home if one.opcode == "phi")
+    assert Divergence(function, Flow(function)).values.get(phi.result, Varies.NEVER) == level

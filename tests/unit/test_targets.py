@@ -83,7 +83,8 @@ def test_what_a_target_has(target, wave_size, kibibytes, has_textures):
 
 
 def test_a_new_gpu_is_like_its_generation_and_a_new_generation_gets_the_defaults():
-    assert targets.family("gfx1170") == targets.family("gfx1100") != targets.USUAL
+    without_cores = targets.family("gfx1100")._replace(matrix_cores=targets.MatrixCores.NONE)
+    assert targets.family("gfx1170") == without_cores != targets.USUAL
     assert targets.family("gfx1300") == targets.family("gfx2000") == targets.USUAL
 
 

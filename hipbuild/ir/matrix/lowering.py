@@ -34,7 +34,8 @@ _MOST_PHIS = 100
 
 
 def lower(text: str, cores: Cores, wave: int) -> str:
-    changes, declarations = [], []
+    changes = []
+    declarations: list[str] = []
     for definition in ir.definitions(text):
         if MATRIX_TAG in definition.body:
             writer = Writer(wave)

@@ -41,8 +41,8 @@ class Tile(NamedTuple):
     #: The first row; or the lane that has its address.
     row: str
     #: These two are in bytes.
-    stride: str = "0"
-    column: str = "0"
+    stride: str
+    column: str
     #: The type of pointer that a `ptr` may be cast to, or that an `i32` is made from.
     space: str = "ptr"
     #: The element type and the indices of each `getelementptr` that leads on from the latter.
@@ -113,7 +113,8 @@ def read(instruction: Instruction) -> Product | Tile | None:
     parts = ir.split(instruction.text[match.end() :])
     operands = [_ATTRIBUTES.sub("", part.partition(" ")[2], count=1) for part in parts]
     if match[1] != "product":
-        return Tile(numbers[0], parts[0].split()[0], *operands)
+        address, row, stride, column = [*operands, "0", "0"][:4]
+        return Tile(numbers[0], parts[0].split()[0], address, row, stride, column)
     kind = _kind(numbers)
     b_start, c_start = kind.a_words, kind.a_words + kind.b_words
     return Product(kind, operands[:b_start], operands[b_start:c_start], operands[c_start:])
