@@ -5,7 +5,7 @@
 
 using namespace cute;
 
-__global__ void product(const half_t* a, const half_t* b, float* c, int depth) {
+__global__ void multiply(const half_t* a, const half_t* b, float* c, int depth) {
   __shared__ __align__(16) half_t memory[2][64 * 64];
   const auto tile =
       tile_to_shape(composition(Swizzle<3, 3, 3>{}, Layout<Shape<_8, _64>, Stride<_64, _1>>{}),
@@ -49,7 +49,7 @@ int main() {
   Matrix<half_t, Rows> a(64, 192);
   Matrix<half_t, Columns> b(192, 64);
   Matrix<float, Rows> c(64, 64);
-  product<<<1, 128>>>(a.data, b.data, c.data, 192);
+  multiply<<<1, 128>>>(a.data, b.data, c.data, 192);
   report("cute", cutlass::Status::kSuccess, 64, 64,
          [&](int i, int j) { return c(i, j) == ::dot(a, b, i, j); });
 }

@@ -1,6 +1,7 @@
 // Products of different sizes in one launch, and a convolution with padding and a stride.
-#include <cutlass/conv/device/implicit_gemm_convolution.h>
 #include <cutlass/conv/kernel/default_conv2d_fprop.h>
+// This needs that.
+#include <cutlass/conv/device/implicit_gemm_convolution.h>
 #include <cutlass/gemm/device/gemm_grouped.h>
 #include <cutlass/gemm/kernel/default_gemm_grouped.h>
 

@@ -111,8 +111,12 @@ Handler mfma(Shape shape, Element a_type, Element b_type, Sum sum_type) {
   return [=, size = size, blocks = blocks](Wave& wave, const Instruction& inst) {
     const Factors a(wave, inst.operands[1], a_type, per_lane, test_bit(inst.neg_lo, 0));
     const Factors b(wave, inst.operands[2], b_type, per_lane, test_bit(inst.neg_lo, 1));
+    // A D of four registers may lie partly over C, which is read first.
+    const bool goes_down = inst.operands[0].reg > inst.operands[3].reg;
+    const int count = blocks * size / groups;
     for (int lane = 0; lane < kMaxWaveSize; ++lane) {
-      for (int index = 0; index < blocks * size / groups; ++index) {
+      for (int step = 0; step < count; ++step) {
+        const int index = goes_down ? count - 1 - step : step;
         const int row_of_all = (index / run * groups + lane / size) * run + index % run;
         const int block = row_of_all / size;
         const int a_block = (block & ~low_mask(inst.broadcast_size)) + inst.broadcast_block;
