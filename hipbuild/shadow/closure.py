@@ -42,6 +42,7 @@ class Closure:
         self.unreadable: dict[str, HipBuildError] = {}
         self._exclude = exclude
         self._visited: set[tuple[str, str, int]] = set()
+        self._parts: dict[tuple[bytes, bool], dict[bytes, None]] = {}
         self._spellings: dict[str, int] = {}
         self._real_folders: dict[str, str] = {}
 
@@ -121,7 +122,7 @@ class Closure:
                 self.unreadable[current.path] = error
                 file = Translated("")
             if is_excluded(current.path, self._exclude):
-                file = Translated(f"-{file.digest}", includes=file.includes)
+                file = Translated(f"-{file.digest}", includes=file.includes, parts=file.parts)
             elif self.search.is_borrowed(current.path):
                 # Users cannot act on its hazards, but its warps must be as wide as theirs.
                 signs = [finding for finding in file.findings if finding.code == widths.CODE]
@@ -134,6 +135,16 @@ class Closure:
                     pending.append(found)
                 else:
                     self.foreign_names.add(include.name)
+            joined = (Include(name, False, False, 0) for name in self._joined(file.parts))
+            pending += filter(None, (self.search.resolve(one, current) for one in joined))
+
+    def _joined(self, parts: Iterable[tuple[bytes, bytes]]) -> Iterator[bytes]:
+        """Yield the names that macros may build. Missing one costs a second compilation."""
+        for macro, new in parts:
+            is_folder = new.endswith(b"/")
+            self._parts.setdefault((macro, is_folder), {})[new] = None
+            for other in self._parts.get((macro, not is_folder), ()):
+                yield new + other if is_folder else other + new
 
     def _is_new(self, found: Found) -> bool:
         """Visit a file once for each spelling that the overlay can tell apart."""

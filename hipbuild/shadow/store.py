@@ -34,6 +34,8 @@ class Translated(NamedTuple):
     #: Whether its directives name a macro of AMD's or a switch for it.
     knows_amd: bool = False
     doubles_a_number: bool = False
+    #: As `includes.Part` has them.
+    parts: Sequence[tuple[bytes, bytes]] = ()
 
 
 class Store:
@@ -82,7 +84,7 @@ class Store:
         return Translated(digest, text, includes, findings, {*map(Feature, features)}, *rest)
 
     def _translate(self, original: bytes, path: str) -> tuple[Any, ...]:
-        text, includes, findings, features = self._translator.translate(original, path)
+        text, includes, findings, features, parts = self._translator.translate(original, path)
         return (
             files.digest(original, text),
             None if text == original else text,
@@ -91,6 +93,7 @@ class Store:
             [feature.value for feature in features],
             vendor.is_mentioned(original, _AMD_MACROS),
             widths.doubles_a_number(text),
+            [(part.macro, part.text) for part in parts],
         )
 
     @functools.cached_property

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from hipbuild.errors import HipBuildError
 from hipbuild.translate import includes, launches
-from hipbuild.translate.includes import Include
+from hipbuild.translate.includes import Include, Part
 from hipbuild.translate.lexer import Source, Token
 from hipbuild.translate.rules import Edit, Feature, Finding, Rule, apply
 
@@ -23,6 +23,7 @@ class Translation(NamedTuple):
     includes: list[Include]
     findings: list[Finding]
     features: set[Feature]
+    parts: list[Part]
 
 
 class Translator:
@@ -68,7 +69,8 @@ class Translator:
             renamed = self._renames.get(token.text)
             if renamed and not _is_own_alias(source, token, renamed):
                 edits.append(Edit(token.start, token.end, renamed))
-        return Translation(apply(source, edits), found, findings, features)
+        parts = list(includes.parts(source))
+        return Translation(apply(source, edits), found, findings, features, parts)
 
 
 def _is_own_alias(source: Source, token: Token, renamed: bytes) -> bool:

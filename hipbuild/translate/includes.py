@@ -10,6 +10,8 @@ from hipbuild.translate.lexer import Source
 
 _HEADER_NAME = re.compile(rb'(?:\s|\\)*(?:<([^<>\n]*)>|"(\0*)\0)')
 _HAS_INCLUDE = re.compile(rb"__has_include(_next)?\s*\(")
+_PATTERN = re.compile(rb"\s+(\w+)\(\s*(\w+)\s*\)\s*<([\w/.]*/)\2>")
+_CALL = re.compile(rb"\s+(\w+)\(([\w/.]+)\)")
 
 
 class Include(NamedTuple):
@@ -19,6 +21,20 @@ class Include(NamedTuple):
     quoted: bool
     is_next: bool
     start: int
+
+
+class Part(NamedTuple):
+    """The folder in `#define MACRO(x) <folder/x>`, or the name in `#include MACRO(name)`."""
+
+    macro: bytes
+    text: bytes
+
+
+def parts(source: Source) -> Iterator[Part]:
+    for line in source.directives:
+        form = {b"define": _PATTERN, b"include": _CALL}.get(line.name)
+        if form and (match := form.match(source.code, line.body, line.end)):
+            yield Part(match[1], match.groups()[-1])
 
 
 def find(source: Source) -> Iterator[Include]:

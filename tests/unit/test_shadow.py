@@ -46,6 +46,15 @@ def test_the_first_match_wins(project):
     assert list(found) == ["src/m.cu", "src/a.h", "one/b", "two/c.inc", "one/n.h", "two/n.h"]
 
 
+def test_a_name_that_a_macro_builds_is_followed(project):
+    write(project, dict.fromkeys(["one/old/a.h", "one/new/a.h", "one/new/b.h", "one/new/c.h"], ""))
+    macros = "#if OLD\n#define IN(x) <old/x>\n#else\n#define IN(name) <new/name>\n#endif"
+    write(project, {"m.cu": '#include "in.h"\n#include IN(a.h)\n#include "n.h"', "in.h": macros})
+    write(project, {"n.h": "#include IN(b.h)\n#include OTHER(c.h)"})
+    found = {path for path in closure_of("m.cu", "one").files if path.startswith("one")}
+    assert found == {"one/old/a.h", "one/new/a.h", "one/new/b.h"}
+
+
 def test_cycles_end_even_through_links(project):
     write(
         project,
