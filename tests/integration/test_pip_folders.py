@@ -42,7 +42,7 @@ def state(folder):
     return {path: (s := os.lstat(path), s.st_size, s.st_ctime_ns)[1:] for path in paths}
 
 
-def test_nothing_that_a_build_does_reaches_the_originals(tmp_path, confined):
+def test_nothing_that_a_build_does_reaches_the_originals(tmp_path, confined, request):
     code = """
     out["seen"] = sh('cat ../common/text relative/text absolute/text "../../far away/text"')
     out["seen"] += sh("wc -c <large; cat ../common/deep/../text")
@@ -52,6 +52,7 @@ def test_nothing_that_a_build_does_reaches_the_originals(tmp_path, confined):
     Path(os.environ["PWD"], "new").write_text("changed")
     sh("mv ../common/deep ../moved; chmod 700 ../common; rm -r folder; mkdir ../build")
     out["seen"] += sh("cat ../moved/text relative/text")
+    sh("git hash-object -w pyproject.toml")
     sh("echo x >.git/hooks/post-commit; git add -A; git -c user.name=a -c user.email=b commit -mc")
     """
     top = tmp_path / "my work"
@@ -65,7 +66,12 @@ def test_nothing_that_a_build_does_reaches_the_originals(tmp_path, confined):
     release(source, "v1")
     before = state(top)
     confined(source)
-    assert state(top) == before
+    after = state(top)
+    if request.node.callspec.params["confined"] == OLD_KERNEL:
+        # git renews the date of a borrowed object when it would have written the same one.
+        for found in before, after:
+            found.update({path: found[path][0] for path in found if "/.git/objects/" in path})
+    assert after == before
     assert (tmp_path / "site/seen").read_text() == f"0 0 3 2 {17 << 20}\n0 1 changed"
 
 

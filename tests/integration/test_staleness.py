@@ -6,6 +6,7 @@ import random
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -216,8 +217,11 @@ def warmed(folder, front_end, sources=("k.cu", "h.cpp")):
         for name in sources:
             project.put(name, FIXED[name] + ending)
         project.build(front_end)
-    products = Path(os.environ["HIPBUILD_CACHE_DIR"]).glob("*/precompiled/*/*/*.?ch")
-    kinds = {p.suffix for p in products if bytes(folder) in p.with_name("facts").read_bytes()}
+    kinds = set()
+    for product in Path(os.environ["HIPBUILD_CACHE_DIR"]).glob("*/precompiled/*/*/*.?ch"):
+        with suppress(FileNotFoundError):  # Another test is making this one, or removing it.
+            if bytes(folder) in product.with_name("facts").read_bytes():
+                kinds.add(product.suffix)
     assert len(kinds) == (0 if front_end == "jit" else len(sources))
     return project
 
