@@ -33,6 +33,7 @@ class Writer:
         if wave > 32:
             self._lane = call("i32", "amdgcn.mbcnt.hi", "i32 -1", f"i32 {self._lane}")
         self._wave = wave
+        self._of_lane: dict[tuple[int, ...], str] = {}
 
     def name(self) -> str:
         return f"%v.new.{next(self._numbers)}"
@@ -44,6 +45,11 @@ class Writer:
 
     def of_lane(self, weights: Sequence[int], constant: int = 0) -> str:
         """Return the exclusive or of a constant and of the weight of each bit that the lane has."""
+        if (key := (constant, *weights)) not in self._of_lane:
+            self._of_lane[key] = self._work_out(weights, constant)
+        return self._of_lane[key]
+
+    def _work_out(self, weights: Sequence[int], constant: int) -> str:
         code, masks = self.prologue, dict[int, int]()
         for place, weight in enumerate(weights):
             for target in range(weight.bit_length()):

@@ -6,7 +6,7 @@ from collections.abc import Set
 from functools import cached_property
 
 from hipbuild.ir.divergence import Divergence, Varies
-from hipbuild.ir.flow import Flow
+from hipbuild.ir.flow import Flow, reach
 from hipbuild.ir.function import Function
 
 _IDLE = ("br", "phi", "ret", "unreachable")
@@ -66,13 +66,12 @@ class Warps:
         flow = self._flow
         if not self._function.definition.is_kernel:
             return set(flow.order)
+        blocks = self._function.blocks
+        busy = (name for name in flow.order if any(one.opcode not in _IDLE for one in blocks[name]))
+        before_work = reach(busy, flow.predecessors.__getitem__)
         return {
             block
             for branch in self._levels
-            if sum(map(self._has_work, flow.successors[branch])) > 1
+            if len(before_work.intersection(flow.successors[branch])) > 1
             for block in flow.arms(branch)
         }
-
-    def _has_work(self, start: str) -> bool:
-        blocks = (self._function.blocks[name] for name in self._flow.after([start]))
-        return any(one.opcode not in _IDLE for block in blocks for one in block)
