@@ -45,6 +45,14 @@ def test_a_product_with_a_fused_epilogue(wheel, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_product_that_needs_too_much_shared_memory(wheel, tmp_path):
+    program = built("cutlass_too_large.cu", wheel, tmp_path, archs=ARCHS[:1])
+    result = run(TESTS / "simulator" / "run", ARCHS[0], program, check=False)
+    assert result.returncode
+    assert re.search(r"gemm\.h:\d+: .* 147456 bytes .* gives a block 65536 bytes", result.stderr)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("copy", ["wheel", "vendored"])
 @pytest.mark.parametrize("name", ["products", "grouped", "cute"])
 def test_programs(name, copy, request, tmp_path):
