@@ -17,13 +17,18 @@ _ADDRESS = re.compile(rf"addrspacecast \(ptr addrspace\(\d\) @({_NAMES}) to ptr\
 _CONSTANT = re.compile(
     r"\b((?:getelementptr|ptrtoint|addrspacecast)[a-z ]*)\(([^()\n]*%index\.[^()\n]*)\)"
 )
+# In relocatable code clang keeps what the host names, and counts a member's initialiser as that.
+_NAMED_BY_HOST = re.compile(rf"{ir.starting('@')}\w*gpu[._]used[._]external = .*")
 _LABEL = re.compile(r"\n[\w.]+:.*|")
 
 
 def provide(text: str) -> str:
     text, count = _READER.subn("define internal ", text)
-    functions = ir.definitions(text) if count else ()
-    return ir.replaced(text, [(f, _with_copies(f)) for f in functions if _ADDRESS.search(f.body)])
+    if not count:
+        return text
+    text = _NAMED_BY_HOST.sub(lambda line: _ADDRESS.sub("null", line[0]), text)
+    naming = (function for function in ir.definitions(text) if _ADDRESS.search(function.body))
+    return ir.replaced(text, [(function, _with_copies(function)) for function in naming])
 
 
 def _with_copies(function: ir.Definition) -> str:

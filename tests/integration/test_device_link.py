@@ -18,7 +18,10 @@ SOURCES = {
         namespace { __device__ int seen; }
         static __managed__ int offset = 5;
         static __device__ int unchanged(int);
-        __global__ void run(int* x) { seen = weigh(unchanged(*x)) * scale[1] + offset; }
+        template <class T> struct Place { T last = blockDim.x - 1; __device__ Place() {} };
+        __global__ void run(int* x) {
+          seen = weigh(unchanged(x[Place<int>().last])) * scale[1] + offset;
+        }
         static int unchanged(int x) { return x; }
         extern "C" int compute(int value) {
           int* x;
