@@ -42,10 +42,11 @@ class Store:
     """Holds what it has read for as long as it lives, which is one build at most."""
 
     def __init__(self, settings: Settings, cache: Cache | None, version: str) -> None:
-        """`version` changes whenever the same input could be translated differently."""
-        self._settings = settings
+        """`version` stands for the translator's code."""
+        # The translator is given no setting that the keys leave out.
+        self._settings = Settings(cuda_version=settings.cuda_version, rename=settings.rename)
         self._cache = cache
-        self._version = version
+        self._version = files.digest(version, vars(self._settings))
         self._seen: dict[str, Translated] = {}
         self._stamps: dict[str, list[int]] = {}
 

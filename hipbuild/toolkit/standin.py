@@ -138,7 +138,7 @@ class Toolkit:
             self.cache.keep(self.root, self._runner[0])
 
     def store(self) -> Store:
-        return Store(self.settings, self.cache, files.digest(self.version, self.settings.rename))
+        return Store(self.settings, self.cache, self.version)
 
     def environment(self) -> dict[str, str]:
         """Return the variables that lead a build to this toolkit, however it looks for CUDA."""

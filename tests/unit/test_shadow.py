@@ -93,6 +93,17 @@ def test_an_edit_that_keeps_size_and_date_is_seen(project):
     )
 
 
+@pytest.mark.parametrize(
+    ("changed", "expected"),
+    [({"cuda_version": "13.5"}, b"cudaMemLocation"), ({"rename": {"cudaMemLocation": "X"}}, b"X")],
+)
+def test_a_translation_is_not_reused_under_other_settings(changed, expected, project):
+    write(project, {"m.cu": "cudaMemLocation where; cudaError_t status;"})
+    for settings, name in (({}, b"hipMemLocation"), (changed, expected)):
+        store = Store(Settings(**settings), Cache(project / "cache"), "1")
+        assert store.get("m.cu").text.split()[0] == name
+
+
 def test_translations_are_reused_unless_damaged_or_of_another_version(project, monkeypatch):
     write(project, {"m.cu": "cudaFree(a)"})
     closure_of("m.cu")
