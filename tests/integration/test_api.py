@@ -47,6 +47,13 @@ def test_launch_attributes_and_graph_nodes(version, tmp_path):
     ]
 
 
+@pytest.mark.parametrize(("language", "version"), [("cu", "12.9"), ("cu", "13.5"), ("c++", "12.0")])
+def test_overloads(language, version, tmp_path):
+    env = {"HIPBUILD_CUDA_VERSION": version}
+    nvcc("-x", language, PROGRAMS / "overloads.cu", *STRICT, cwd=tmp_path, env=env)
+    assert simulate(ARCH, tmp_path / "a.out") == "done\n"
+
+
 @pytest.mark.rocm(7)
 def test_files_share_what_cublas_keeps_for_them(tmp_path):
     nvcc(*sorted(PROGRAMS.glob("blas_*")), "-lcublas", cwd=tmp_path)

@@ -16,6 +16,7 @@
 
 #ifdef __cplusplus
 #include <hipbuild/dialect.h>
+#include <hipbuild/overloads.h>
 #endif
 
 #ifdef __HIP__

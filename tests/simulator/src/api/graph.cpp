@@ -187,6 +187,24 @@ hipError_t hipGraphAddMemcpyNode1D(hipGraphNode_t* node, hipGraph_t graph,
   return add_node(node, graph, after, count, [&] { return copy_work(to, from, bytes, kind); });
 }
 
+hipError_t hipGraphAddMemcpyNodeToSymbol(hipGraphNode_t* node, hipGraph_t graph,
+                                         const hipGraphNode_t* after, size_t count,
+                                         const void* symbol, const void* from, size_t bytes,
+                                         size_t offset, hipMemcpyKind kind) {
+  return add_node(node, graph, after, count, [&] {
+    return copy_work(variable_bytes(symbol, offset, bytes), from, bytes, kind);
+  });
+}
+
+hipError_t hipGraphAddMemcpyNodeFromSymbol(hipGraphNode_t* node, hipGraph_t graph,
+                                           const hipGraphNode_t* after, size_t count, void* to,
+                                           const void* symbol, size_t bytes, size_t offset,
+                                           hipMemcpyKind kind) {
+  return add_node(node, graph, after, count, [&] {
+    return copy_work(to, variable_bytes(symbol, offset, bytes), bytes, kind);
+  });
+}
+
 hipError_t hipGraphAddMemsetNode(hipGraphNode_t* node, hipGraph_t graph,
                                  const hipGraphNode_t* after, size_t count,
                                  const hipMemsetParams* request) {

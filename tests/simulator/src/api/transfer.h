@@ -24,4 +24,7 @@ Work copy_work(void* to, const void* from, size_t bytes, hipMemcpyKind kind);
 Work copy_work(const hipMemcpy3DParms* request);
 Work fill_work(Rows to, hipExtent extent, u32 value, size_t value_bytes = 1);
 
+// Where a range of a device variable starts. The range must lie within the variable.
+u8* variable_bytes(const void* symbol, size_t offset, size_t bytes);
+
 }  // namespace sim
