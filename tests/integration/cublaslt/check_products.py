@@ -1,4 +1,4 @@
-"""cuBLASLt against NumPy. ../test_cublaslt.py runs these with hipBLASLt and with its mock."""
+"""cuBLASLt's products against NumPy."""
 
 import ctypes
 import itertools
@@ -6,91 +6,16 @@ import os
 
 import numpy as np
 import pytest
-from operands import TYPES, Api, Device, Matrix, StatusError, random
-
-M, N, K = 24, 16, 40
-# Struct cublasLtMatmulHeuristicResult_t.
-RESULT = np.dtype(
-    [("algo", "L", 8), ("workspace", "L"), ("state", "i"), ("waves", "f"), ("reserved", "i", 4)]
-)
-
-
-@pytest.fixture(scope="module", params=["plain", "port"])
-def api(request):
-    api = Api(request.param)
-    api.handle = api.create("cublasLtCreate")
-    return api
+from operands import TYPES, Device, Matrix, StatusError, random
+from problems import RESULT, K, M, N, Problem, invalid, refused
 
 
 def in_mock(name, type_=ctypes.c_int):
     return type_.in_dll(ctypes.CDLL(os.environ["CHECKS_ON_MOCK"]), f"mock_{name}").value
 
 
-class Problem:
-    """D = alpha * A @ B + beta * C. `orders` has a letter for A, B, and C with D."""
-
-    def __init__(self, api, types="ee", ops="NN", orders="CCC", batch=(), size=(M, N, K)):
-        (m, n, k), self.api, self.ops = size, api, ops
-        self.values = [
-            random(dtype, *batch, *shape)
-            for dtype, shape in zip(types[0] + types, [(m, k), (k, n), (m, n)], strict=True)
-        ]
-        order = [{"C": "COL", "R": "ROW"}[letter] for letter in orders]
-        self.a, self.b = (
-            Matrix(api, values if op == "N" else np.swapaxes(values, -1, -2), types[0], each)
-            for values, op, each in zip(self.values, ops, order, strict=False)
-        )
-        self.c = Matrix(api, self.values[2], types[1], order[2])
-        self.d = Matrix(api, np.zeros_like(self.values[2]), types[1], order[2])
-
-    def wanted(self, alpha=2, beta=-1):
-        a, b, c = self.values
-        return alpha * (a @ b) + beta * c
-
-    def product(self, *precision, **attributes):
-        ops = {f"TRANS{x}": f"CUBLAS_OP_{op}" for x, op in zip("AB", self.ops, strict=True)}
-        return self.api.product(*precision, **ops, **attributes)
-
-    @property
-    def layouts(self):
-        return [each.layout for each in (self.a, self.b, self.c, self.d)]
-
-    def search(self, product, workspace=0, most=1):
-        api, results, count = self.api, np.zeros(most, RESULT), np.zeros(1, "i")
-        preference = np.zeros(12, "l")
-        api.cublasLtMatmulPreferenceInit(preference)
-        attribute = "CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES"
-        api.set("MatmulPreference", preference, attribute, workspace, "l")
-        api.cublasLtMatmulAlgoGetHeuristic(
-            api.handle, product, *self.layouts, preference, most, results, count
-        )
-        assert 1 <= count[0] <= most
-        assert not results["state"][: count[0]].any()
-        assert results["state"][count[0] :].all()
-        assert (results["workspace"] <= workspace).all()
-        return results[: count[0]]
-
-    def run(self, product, scale="f", **given):
-        scalars = {"alpha": np.array(2, scale), "beta": np.array(-1, scale)}
-        usual = {"handle": self.api.handle, "c": self.c.given, "workspace": (None, 0)}
-        x = scalars | usual | {"algo": None, "stream": None} | given
-        self.api.cublasLtMatmul(
-            *(x["handle"], product, x["alpha"], *self.a.given, *self.b.given, x["beta"], *x["c"]),
-            *(*self.d.given, x["algo"], *x["workspace"], x["stream"]),
-        )
-        return self.d
-
-
 def gelu(x):
     return x / 2 * (1 + np.tanh(np.sqrt(2 / np.pi) * (x + 0.044715 * x**3)))
-
-
-def refused():
-    return pytest.raises(StatusError, match="NOT_SUPPORTED")
-
-
-def invalid():
-    return pytest.raises(StatusError, match="INVALID_VALUE")
 
 
 @pytest.mark.parametrize("ops", ["NN", "NT", "TN", "CT"])
@@ -374,84 +299,3 @@ def test_bad_problems(api):
     problem.a.set("ORDER", "CUBLASLT_ORDER_COL32")
     with refused():
         problem.run(problem.product("32I"))
-
-
-@pytest.mark.parametrize("dtype", "feHb")
-@pytest.mark.parametrize(("op", "orders"), [("N", "CCC"), ("T", "CRC"), ("N", "RCR"), ("T", "RRC")])
-def test_transforms(api, dtype, op, orders):
-    values, order = random(dtype, 2, 2, M, M), [{"C": "COL", "R": "ROW"}[x] for x in orders]
-    a, b, c = (Matrix(api, x, dtype, o) for x, o in zip([*values, values[0]], order, strict=True))
-    transform = api.create("cublasLtMatrixTransformDescCreate", "CUDA_R_32F")
-    attribute = "CUBLASLT_MATRIX_TRANSFORM_DESC_TRANSA"
-    api.set("MatrixTransformDesc", transform, attribute, f"CUBLAS_OP_{op}")
-    first = api.handle, transform, np.array(2, "f"), *a.given
-    api.cublasLtMatrixTransform(*first, np.array(-1, "f"), *b.given, *c.given, None)
-    c.assert_holds(2 * (values[0] if op == "N" else values[0].swapaxes(1, 2)) - values[1])
-
-
-def test_a_transposition_alone(api):
-    values = random("f", 7, 13)
-    a, c = Matrix(api, values, "f"), Matrix(api, np.zeros((13, 7)), "f")
-    transform = np.zeros(8, "l")
-    api.cublasLtMatrixTransformDescInit(transform, "CUDA_R_32F")
-    api.set(
-        "MatrixTransformDesc", transform, "CUBLASLT_MATRIX_TRANSFORM_DESC_TRANSA", "CUBLAS_OP_T"
-    )
-    first = api.handle, transform, np.array(1, "f"), *a.given, np.array(0, "f"), None, None
-    api.cublasLtMatrixTransform(*first, *c.given, None)
-    c.assert_holds(values.T)
-    with refused():
-        api.cublasLtMatrixTransform(*first, *Matrix(api, values.T, "e").given, None)
-
-
-def test_attributes(api):
-    """Each has NVIDIA's default and width, and a place of its own."""
-    product, layout = api.product(), Matrix(api, np.zeros((3, 5)), "d").layout
-    preference = api.create("cublasLtMatmulPreferenceCreate")
-    wide = "POINTER", "_LD", "STRIDE", "OFFSET", "LAYOUT_ROWS", "LAYOUT_COLS", "SPACE_BYTES"
-    kinds = {
-        ("MatmulDesc", product, "CUBLASLT_MATMUL_DESC_"): {
-            "COMPUTE_TYPE": "CUBLAS_COMPUTE_32F",
-            **dict.fromkeys(["TRANSA", "TRANSB", "TRANSC"], "CUBLAS_OP_N"),
-            "FILL_MODE": "CUBLAS_FILL_MODE_FULL",
-            "EPILOGUE": 1,
-            **dict.fromkeys(["BIAS_DATA_TYPE", "EPILOGUE_AUX_DATA_TYPE"], -1),
-        },
-        ("MatrixLayout", layout, "CUBLASLT_MATRIX_LAYOUT_"): {
-            "TYPE": "CUDA_R_64F",
-            "ROWS": 3,
-            "COLS": 5,
-            "LD": 11,
-            "BATCH_COUNT": 1,
-        },
-        ("MatmulPreference", preference, "CUBLASLT_MATMUL_PREF_"): {
-            **{f"MIN_ALIGNMENT_{x}_BYTES": 256 for x in "ABCD"},
-            "REDUCTION_SCHEME_MASK": 7,
-            "IMPL_MASK": -1,
-        },
-    }
-    for (kind, descriptor, prefix), defaults in kinds.items():
-        attributes = [
-            name for name in os.environ["CHECKS_NAMES"].split() if name.startswith(prefix)
-        ]
-        assert len(attributes) > 8
-        for number, name in enumerate(attributes):
-            held = api.get(kind, descriptor, name)
-            assert held == api.word(defaults.get(name.removeprefix(prefix), 0)), name
-            is_wide = name.endswith((*wide, "IMPL_MASK"))
-            assert held.nbytes == (8 if is_wide else 1 if "FAST_ACCUM" in name else 4), name
-            with invalid():
-                api.set(kind, descriptor, name, 0, "h")
-            api.set(kind, descriptor, name, -2 - number, held.dtype)
-        for number, name in enumerate(attributes):
-            assert api.get(kind, descriptor, name) == -2 - number, name
-        with invalid():
-            api.get(kind, descriptor, 99)
-        getattr(api, f"cublasLt{kind}Destroy")(descriptor)
-
-
-def test_versions(api):
-    minor = np.zeros(1, "i")
-    api.cublasLtGetProperty(1, minor)
-    versions = api.raw("cublasLtGetVersion") // 100, api.raw("cublasLtGetCudartVersion"), minor[0]
-    assert versions == (1209, 12090, 9)
