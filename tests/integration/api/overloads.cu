@@ -1,5 +1,5 @@
-// The C++ overloads that cuda_runtime.h adds to the runtime's C functions. Those that do more
-// than cast a pointer are run; the others need only compile.
+// The C++ overloads that cuda_runtime.h adds to the runtime's C functions. Batched copies and
+// a graph's copies of a variable are run; the others are only compiled.
 #include <cuda_runtime.h>
 
 #include "check.h"
