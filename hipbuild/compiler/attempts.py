@@ -107,7 +107,7 @@ def _once(
 
 def _remedy(attempt: Attempt, output: str) -> tuple[Retry | None, Plan]:
     """Return what to do about an attempt, if anything, and the plan with what it has shown."""
-    plan, (status, messages), read, header = attempt
+    plan, (status, messages, failed), read, header = attempt
     if header and status and _PCH_REJECTED.search(messages):
         return Retry.REJECTED_PCH, plan
     if header and status not in (0, 1):
@@ -122,7 +122,8 @@ def _remedy(attempt: Attempt, output: str) -> tuple[Retry | None, Plan]:
     if plan.kind.is_translated and (status or (plan.request.relocatable and _CLUE in messages)):
         from hipbuild.compiler import repairs
 
-        if texts := repairs.texts(closure, messages):
+        is_hosts_alone = failed == passes.HOST and plan.kind is Kind.CUDA
+        if texts := repairs.texts(closure, messages, is_hosts_alone):
             return Retry.REPAIR, plan.with_closure(closure.with_texts(texts))
     return None, plan.with_closure(closure)
 

@@ -63,6 +63,8 @@ class Step(NamedTuple):
 class Outcome(NamedTuple):
     status: int
     messages: str
+    #: The name of the pass that failed, if it is known.
+    failed: str = ""
 
     def report(self, what: str) -> None:
         if self.messages:
@@ -130,13 +132,13 @@ class Workspace:
             batches = [early[first : first + width] for first in range(0, len(early), width)]
             batches += [[step] for step in steps if step not in early]
             for batch in batches:
-                for status, text in self._follow(batch):
+                for step, (status, text, _) in zip(batch, self._follow(batch), strict=True):
                     # Every pass reads the same source, and mostly has the same to say about it.
-                    if status and batch[0].name:
+                    if status and step.name:
                         messages.clear()
                     messages[text] = None
                     if status:
-                        return Outcome(status, "".join(messages))
+                        return Outcome(status, "".join(messages), step.name)
         return Outcome(0, "".join(messages))
 
     def _follow(self, steps: Sequence[Step]) -> list[Outcome]:

@@ -7,11 +7,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from hipbuild.shadow.closure import Closure
 from hipbuild.translate.declarations import is_macro_parameter
 from hipbuild.translate.lexer import Source
-from hipbuild.translate.repairs import repair
+from hipbuild.translate.repairs import device_bodies, repair
 from hipbuild.translate.repairs.model import Fault, Place, Remark
 from hipbuild.translate.repairs.spaces import OVERLOADED
 from hipbuild.translate.rules import Edit, apply
@@ -23,13 +24,20 @@ _STARTS = re.compile(r"(error|warning|remark): ")
 _CONTEXT = ("in instantiation of", "while ")
 
 
-def texts(closure: Closure, messages: str) -> dict[str, bytes]:
-    """Return the translations that answer a failed compile, by the digests of their files."""
+def texts(closure: Closure, messages: str, is_hosts_alone: bool = False) -> dict[str, bytes]:
+    """Return the translations that answer a failed compile, by the digests of their files.
+
+    `is_hosts_alone` says that the device passes have accepted the file.
+    """
     sources = _Sources(closure)
     edits: dict[Source, dict[Edit, None]] = defaultdict(dict)
-    for error, *notes in _errors(messages, sources):
+    for (error, *notes), askers in _errors(messages, sources):
         fault = error.place and Fault(error.place, error.message, notes, sources.all)
-        for source, edit in repair(fault) if fault else ():
+        changes = list(repair(fault) if fault else ())
+        if is_hosts_alone and askers and not changes:
+            places = filter(None, [error.place, *askers])
+            changes = [change for place in places for change in device_bodies.leave_out(place)]
+        for source, edit in changes:
             edits[source][edit] = None
     changed = ((digest, source) for digest, source in sources.read.items() if source in edits)
     return {digest: apply(source, edits[source]) for digest, source in changed}
@@ -78,19 +86,29 @@ class _Sources:
         return self.read[file.digest]
 
 
-def _errors(messages: str, sources: _Sources) -> Iterator[list[Remark]]:
-    """Yield each error followed by its notes."""
-    groups: list[tuple[str, list[Remark]]] = []
+class _Error(NamedTuple):
+    #: The error, followed by its notes.
+    remarks: list[Remark]
+    #: Where the templates that lead to it were asked for.
+    askers: list[Place | None]
+
+
+def _errors(messages: str, sources: _Sources) -> Iterator[_Error]:
+    groups: list[tuple[str, _Error]] = []
     is_context = False
     for path, line, column, kind, message in _DIAGNOSTIC.findall(_COLOUR.sub("", messages)):
         place = sources.place(path, int(line), int(column))
         if kind != "note":
-            groups.append(("error" if message.startswith(OVERLOADED) else kind, []))
+            groups.append(("error" if message.startswith(OVERLOADED) else kind, _Error([], [])))
+        if not groups:
+            continue
+        remarks, askers = groups[-1][1]
         if not message.startswith("expanded from"):
-            is_context = message.startswith(_CONTEXT)
-            if groups and not is_context:
-                groups[-1][1].append(Remark(message, place))
-        elif groups and place and not is_context and not is_macro_parameter(*place):
+            if is_context := message.startswith(_CONTEXT):
+                askers.append(place)
+            else:
+                remarks.append(Remark(message, place))
+        elif place and not is_context and not is_macro_parameter(*place):
             # Code that comes out of a macro has to be changed in the macro.
-            groups[-1][1].append(groups[-1][1].pop()._replace(place=place))
-    return (remarks for kind, remarks in groups if kind == "error")
+            remarks.append(remarks.pop()._replace(place=place))
+    return (error for kind, error in groups if kind == "error")

@@ -95,11 +95,43 @@ template <class T>
 __host__ Guided(T) -> Guided<T>;
 static_assert(Guided{3}.value == 3);
 
+#ifdef __CUDA_ARCH__
+__device__ long long atomicAdd(long long* sum, long long value) {
+  return atomicAdd(reinterpret_cast<unsigned long long*>(sum), value);
+}
+#endif
+
+#define ON_DEVICE __device__
+template <class T>
+ON_DEVICE T count_in(T* sum) {
+#if 1
+  return atomicAdd(sum, T(2));
+#endif
+}
+
+template <class T>
+__global__ void count(T* sum) {
+  *sum = 1;
+  count_in(sum);
+  CHECK(atomicAdd(sum, T(1)) == 3);
+}
+
+template <class T>
+int launch_count() {
+  T* sum;
+  cudaMalloc(&sum, sizeof *sum);
+  count<<<1, 1>>>(sum);
+  T result = 0;
+  cudaMemcpy(&result, sum, sizeof result, cudaMemcpyDeviceToHost);
+  return result;
+}
+
 int main(int one, char**) {
   int* number;
   cudaMalloc(&number, sizeof *number);
   store<<<1, 1>>>(number, 4);
   later<<<dim3{one}, 2>>>(number);
+  CHECK(launch_count<long long>() == 4);
   CHECK(never_on_the_device() == 12 && Box<int>(2).twice() == 4);
   printf("done %d\n", cudaDeviceSynchronize());
 }

@@ -34,7 +34,26 @@
 #define HIPBUILD_HOST_RETURNS_LIST return
 #endif
 
+// Around the body of a function. A template does not instantiate a statement that it discards.
+#ifdef __HIP_DEVICE_COMPILE__
+#define HIPBUILD_UNLESS_DEVICE_ONLY
+#define HIPBUILD_END_UNLESS
+#else
+// clang-format off
+#define HIPBUILD_UNLESS_DEVICE_ONLY {                        \
+  _Pragma("clang diagnostic push")                           \
+  _Pragma("clang diagnostic ignored \"-Wc++17-extensions\"") \
+  if constexpr (decltype(::hipbuild::is_on_host())::value)   \
+  _Pragma("clang diagnostic pop")
+#define HIPBUILD_END_UNLESS else __builtin_unreachable(); }
+// clang-format on
+#endif
+
 namespace hipbuild {
+
+// The caller's execution space chooses between these.
+__host__ std::true_type is_on_host();
+__device__ std::false_type is_on_host();
 
 struct Discarded {
   template <class... Values>
