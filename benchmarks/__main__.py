@@ -5,10 +5,20 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import builds, matrices, programs, scaling, simulation, textures, translation
+from benchmarks import (
+    builds,
+    matrices,
+    programs,
+    scaling,
+    simulation,
+    textures,
+    torch_builds,
+    translation,
+)
 
 BENCHMARKS = {
-    "torch": builds.torch_package,
+    "small": torch_builds.small_packages,
+    "torch": torch_builds.published_package,
     "rebuild": builds.rebuild,
     "driver": builds.small_file,
     "nvrtc": programs.compilation,

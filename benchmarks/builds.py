@@ -1,15 +1,13 @@
-"""Whole builds, beside torch's builder, setuptools and bare hipcc."""
+"""Whole builds, beside setuptools and bare hipcc."""
 
 import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.measure import ARCH, HIPBUILD, Result, medians, run, timed, with_empty_caches
-from hipbuild import codeobjects, hipify
+from benchmarks.measure import ARCH, HIPBUILD, Result, medians, run, with_empty_caches
+from hipbuild import hipify
 
-# Twelve files in six modules, and one of the few packages that torch's builder can build.
-TORCH_PACKAGE = "torch-spline-conv==1.2.2"
 SMALL = """\
 #include <cuda_runtime.h>
 __global__ void saxpy(float a, const float* x, float* y) { y[threadIdx.x] += a * x[threadIdx.x]; }
@@ -18,22 +16,6 @@ cudaError_t launch(float a, const float* x, float* y) {
   return cudaGetLastError();
 }
 """
-
-
-def torch_package(folder: Path) -> Iterator[Result]:
-    env = {**with_empty_caches(folder), "FORCE_CUDA": "1"}
-
-    def wheel(name: str, *command: str) -> None:
-        run(*command, "--no-deps", "-w", folder / name, TORCH_PACKAGE, env=env)
-        assert codeobjects.read_file(next((folder / name).iterdir())), f"{name} made no GPU code"
-
-    cold = timed(lambda: wheel("cold", *HIPBUILD, "pip", "wheel"))
-    warm = timed(lambda: wheel("warm", *HIPBUILD, "pip", "wheel"))
-    plain = (sys.executable, "-m", "pip", "wheel", "--no-build-isolation", "--no-cache-dir")
-    peer = timed(lambda: wheel("peer", *plain, "--no-binary", TORCH_PACKAGE.partition("=")[0]))
-    for what, ours, limit in (("Cold", cold, 0.5), ("Repeated", warm, 0.1)):
-        details = f"hipbuild {ours}; torch's builder {peer}"
-        yield Result(f"{what} torch wheel, share of CPU time", details, ours.cpu / peer.cpu, limit)
 
 
 def rebuild(folder: Path) -> Iterator[Result]:
