@@ -32,6 +32,7 @@ class Retry(enum.Enum):
 
     REJECTED_PCH = "without its precompiled header, which the compiler rejected", 1
     CRASH_WITH_PCH = "without its precompiled header, in case that made the compiler crash", 1
+    WHOLE_HEADERS = "with the parts of its headers that it did not seem to use", 1
     NAMED_COMPILER = "with the host compiler in place of clang", 1
     MISSED_HEADER = "with the translation of a header that only the compiler found", 32
     REPAIR = "with repairs to C++ that only nvcc accepts", 32
@@ -46,13 +47,24 @@ class Attempt(NamedTuple):
     header: pch.Precompiled | None
 
 
+class _Manner(NamedTuple):
+    may_precompile: bool
+    may_abridge: bool = True
+    #: Whether the host pass has failed before, and so is tried alone first.
+    doubts_host: bool = False
+
+
 def run(plan: Plan, action: Sequence[str], output: str, work: Workspace) -> Attempt:
     """Return the attempt that succeeded, or report the last."""
-    may_precompile = "-c" in action and not work.launcher
+    manner = _Manner(may_precompile="-c" in action and not work.launcher)
     tried: Counter[Retry] = Counter()
+    first = plan
     while True:
-        attempt = _once(plan, action, output, work, may_precompile)
+        attempt = _once(plan, action, output, work, manner)
         retry, plan = _remedy(attempt, output)
+        if not retry and attempt.outcome.status and attempt.header and attempt.header.is_abridged:
+            # Any repair may have answered an error that the whole headers do not give.
+            retry, plan = Retry.WHOLE_HEADERS, first
         if not retry:
             break
         reason, limit = retry.value
@@ -63,7 +75,11 @@ def run(plan: Plan, action: Sequence[str], output: str, work: Workspace) -> Atte
             Outcome(1, messages).report(plan.source.path)
         if plan.request.verbose:
             say(f"hipbuild: compiling {plan.source.path} again {reason}")
-        may_precompile &= retry not in (Retry.REJECTED_PCH, Retry.CRASH_WITH_PCH)
+        manner = _Manner(
+            manner.may_precompile and retry not in (Retry.REJECTED_PCH, Retry.CRASH_WITH_PCH),
+            manner.may_abridge and retry is not Retry.WHOLE_HEADERS,
+            doubts_host=plan.kind is Kind.CUDA and attempt.outcome.failed == passes.HOST,
+        )
     outcome = attempt.outcome
     if _CLUE in outcome.messages:
         from hipbuild.compiler import repairs
@@ -76,12 +92,14 @@ def run(plan: Plan, action: Sequence[str], output: str, work: Workspace) -> Atte
 
 
 def _once(
-    plan: Plan, action: Sequence[str], output: str, work: Workspace, may_precompile: bool
+    plan: Plan, action: Sequence[str], output: str, work: Workspace, manner: _Manner
 ) -> Attempt:
     shadow = overlay.write(plan.closure, work.scratch) if plan.kind.is_translated else []
-    header = pch.obtain(plan, shadow, work.scratch) if may_precompile else None
-    prelude = [header.header] if header and not plan.kind.in_hip_mode else None
-    command = [*commands.reading(plan, prelude), *shadow, *action, "-o", output]
+    header = None
+    if manner.may_precompile:
+        header = pch.obtain(plan, shadow, work.scratch, manner.may_abridge)
+    reading = header.reading(plan) if header else commands.reading(plan)
+    command = [*reading, *shadow, *action, "-o", output]
     if "-E" in action and plan.kind.in_hip_mode:
         # clang will not write the text of several passes to one file.
         command[command.index("-E")] = "-c"
@@ -97,7 +115,11 @@ def _once(
 
         script = functools.partial(device_code.compile_source, plan.toolkit, plan.request)
         steps = [s._replace(script=script) if s.name not in ("", passes.HOST) else s for s in steps]
-    outcome = work.run(steps)
+    # The host pass comes after those for the devices, which may take minutes.
+    doubted = (step for step in steps if step.name == passes.HOST and manner.doubts_host)
+    trial = [step.doing(["-fsyntax-only"], Path(output)) for step in doubted]
+    if not trial or not (outcome := work.run(trial)).status:
+        outcome = work.run(steps)
     read = [
         path for file in lists.values() if file.exists() for path in plan.closure.listed_in(file)
     ]

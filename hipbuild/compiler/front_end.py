@@ -32,7 +32,7 @@ class _FrontEnd(Workspace):
                 self.may_be_refused |= any(map(text.read_bytes().__contains__, _REFUSALS))
         failed = [outcome for outcome in outcomes if outcome.status]
         messages = dict.fromkeys(outcome.messages for outcome in failed)
-        return Outcome(failed[0].status if failed else 0, "".join(messages))
+        return failed[0]._replace(messages="".join(messages)) if failed else Outcome(0, "")
 
 
 def examine(plan: Plan, options: Sequence[str]) -> None:

@@ -16,7 +16,7 @@ _PARTS = (
     *(f"compiler/{name}.py" for name in ("attempts", "device_code", "kept", "objects")),
     *(f"compiler/{name}.py" for name in ("modules", "openmp", "passes", "repairs", "twins")),
     *(f"translate/{name}.py" for name in ("declarations", "lexer", "pragmas", "rules")),
-    "translate/repairs/*.py",
+    *("compiler/pch/abridged.py", "translate/repairs/*.py"),
     *(f"shadow/{name}.py" for name in ("closure", "overlay", "search")),
     *("record/facts.py", "record/observer.*", "rocm/targets.py"),
     "toolkit/include/hipbuild/openmp/runtime/*",

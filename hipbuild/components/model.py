@@ -51,6 +51,33 @@ class Opened(NamedTuple):
     has_kernels: bool = False
 
 
+class Part(NamedTuple):
+    """Headers that a framework's main ones include, and that few files use."""
+
+    headers: tuple[str, ...]
+    #: A pattern of the code that is likely to need them.
+    mentions: bytes
+    #: Whether they give a file without device code overloads of functions that it has anyway.
+    serves_host: bool = False
+
+
+class Abridging(NamedTuple):
+    """What a precompiled header may leave out of a framework's headers."""
+
+    #: A pattern of the headers for which that pays.
+    entry_points: str
+    #: The headers from which lines of `#include` are taken out.
+    lists: tuple[str, ...]
+    #: Each is left out only together with those before it.
+    parts: tuple[Part, ...]
+    #: Patterns of the headers of single functions, of a name that one declares, and of a call.
+    functions: str
+    declaration: bytes
+    call: bytes
+    #: A pattern of the code that reaches those headers by other names.
+    needs_all: bytes
+
+
 class Surroundings(NamedTuple):
     cache: Cache
     rocm: Installation
@@ -153,6 +180,7 @@ class Component(NamedTuple):
     costs: Mapping[str, float] = {}
     #: A pattern of the headers whose order cannot matter.
     any_order: str = ""
+    abridging: Abridging | None = None
     #: A pattern of the headers that clang reads much faster than g++.
     prefer_clang: str = ""
     #: For a framework, which makes a port of any file that has its first mark on the search path.

@@ -179,9 +179,10 @@ def test_torchs_entry_points_share_a_precompiled_header_in_any_order(tmp_path):
         used = re.findall(r"-include-pch (\S+)", messages)
         return Path(used[0]).with_name("preamble.h").read_text() if used else ""
 
-    precompiled("torch/extension.h")
-    assert "extension.h" in precompiled("vector", "torch/script.h", "torch/extension.h")
-    assert "extension.h" not in precompiled("other.h", "torch/extension.h")
+    first = precompiled("torch/extension.h")
+    assert "extension.h" in first
+    assert precompiled("vector", "torch/script.h", "torch/extension.h") == first
+    assert "<other.h>\n#include <torch/extension.h>" in precompiled("other.h", "torch/extension.h")
 
 
 def test_another_launcher(tmp_path):

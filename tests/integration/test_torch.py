@@ -145,13 +145,16 @@ class TestUneditedPackage:
 
 def test_the_order_of_torchs_entry_points_changes_none_of_its_headers(tmp_path):
     """Precompiled headers count on this."""
-    headers = ["vector", "Python.h", "torch/script.h", "torch/library.h", "torch/extension.h"]
+    headers = ["ATen/cuda/CUDAContext.h", "c10/cuda/CUDAGuard.h", "cuda.h", "vector", "Python.h"]
+    headers += "torch/script.h", "torch/library.h", "torch/extension.h"
     folders = [TORCH / "include", TORCH / "include/torch/csrc/api/include"]
     flags = [f"-I{folder}" for folder in (*folders, sysconfig.get_path("include"))]
 
     def tokens(order):
-        write(tmp_path, {"a.cpp": "".join(f"#include <{name}>\n" for name in order)})
-        text = run("g++", "-std=c++20", "-E", *flags, tmp_path / "a.cpp").stdout
+        write(tmp_path, {"a.cu": "".join(f"#include <{name}>\n" for name in order)})
+        text = nvcc("-E", *flags, tmp_path / "a.cu").stdout
+        # A static_assert of TensorImpl's size would show this in its message.
+        text = re.sub(r"size_t cuda_version = \d+,", "", text)
         _, *parts = re.split(r'(?m)^# \d+ "(.*)".*', text)
         by_file = defaultdict(list)
         for path, code in zip(parts[::2], parts[1::2], strict=True):

@@ -16,14 +16,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hipbuild import cache, files
+from hipbuild.compiler import commands
 from hipbuild.compiler.passes import Step
-from hipbuild.compiler.pch import choice, fit, making
+from hipbuild.compiler.pch import abridged, choice, fit, making, options
+from hipbuild.compiler.pch.abridged import Omitted
 from hipbuild.compiler.pch.choice import Candidate
 from hipbuild.compiler.pch.fit import Facts
 from hipbuild.compiler.plan import Plan
+from hipbuild.nvcc.request import macro_name
 from hipbuild.record.facts import CONTENT, Present, Record
 
-AREA = "precompiled"
+AREA = fit.AREA
 
 
 class Precompiled(NamedTuple):
@@ -31,6 +34,7 @@ class Precompiled(NamedTuple):
     facts: Facts
     #: The folders of the file that uses it which it was made without.
     passed_over: list[str]
+    is_abridged: bool
 
     @property
     def inputs(self) -> list[str]:
@@ -43,10 +47,20 @@ class Precompiled(NamedTuple):
         )
         return Record(*self.facts.record).plus(present.of_absent(absent))
 
-    @property
-    def header(self) -> str:
-        """The text that it was made from. gcc finds the compiled form beside it."""
-        return str(self.folder / fit.HEADER)
+    def reading(self, plan: Plan) -> list[str]:
+        """Return the command that reads a file with it. Its passes need `applied_to` as well."""
+        # A host compiler is given the text, and finds the compiled form beside it.
+        first = commands.prelude(plan) if plan.kind.in_hip_mode else [str(self.folder / fit.HEADER)]
+        first += abridged.followers(plan, Omitted(*self.facts.omitted), self.inputs)
+        compiler, *words = commands.reading(plan, first)
+        if self.is_abridged:
+            words.insert(0, f"-I{self.folder / abridged.FOLDER}")
+        if self.facts.level != options.level(plan):
+            # clang would refuse it. Told not to check, it would define these macros a second time.
+            known = set(map(macro_name, self.facts.macros))
+            again = {macro for macro in commands.macros(plan) if macro_name(macro) in known}
+            words = ["-Xclang", "-fno-validate-pch", *(word for word in words if word not in again)]
+        return [compiler, *words]
 
     def applied_to(self, step: Step) -> Step:
         if step.name and step.is_frontend:
@@ -60,22 +74,30 @@ def announce(plan: Plan) -> None:
         choice.count_users(plan, candidate)
 
 
-def obtain(plan: Plan, overlay: Sequence[str], scratch: Path) -> Precompiled | None:
+def obtain(
+    plan: Plan, overlay: Sequence[str], scratch: Path, may_abridge: bool
+) -> Precompiled | None:
     candidates = choice.candidates(plan)
     best = choice.best(plan, candidates)
+    names = [header.name for header in candidates[-1].headers] if candidates else []
+    cuts = abridged.cuts(plan, names) if may_abridge else []
+    if cuts:
+        # An abridged one takes less time to make than the whole headers take to read.
+        least = choice.most_shared(candidates)
+        best = max(least, best or least, key=lambda candidate: candidate.cost)
     for candidate in reversed(candidates):
         if best and candidate.cost * 1.5 < best.cost:
             break
-        if found := _find(plan, candidate):
-            return found
-    if not best:
-        return None
-    home = _home(plan, best)
-    with suppress(OSError), files.locked(home / "lock"):
-        if (found := _find(plan, best)) or _has_been_tried(plan, home):
-            return found
-        making.make(plan, best, home / os.urandom(6).hex(), overlay, scratch)
-        return _find(plan, best)
+        for form in (*map(candidate.abridged, cuts), candidate):
+            if found := _find(plan, form):
+                return found
+    for form in (*map(best.abridged, cuts), best) if best else ():
+        home = _home(plan, form)
+        with suppress(OSError), files.locked(home / "lock"):
+            if not (_find(plan, form) or _has_been_tried(plan, home)):
+                making.make(plan, form, home / os.urandom(6).hex(), overlay, scratch)
+            if found := _find(plan, form):
+                return found
     return None
 
 
@@ -89,11 +111,11 @@ def _find(plan: Plan, candidate: Candidate) -> Precompiled | None:
         if (stored := cache.read_record(path)) and fit.describes(facts := Facts(*stored), plan):
             is_whole = facts.sizes and facts.sizes == fit.sizes(path.parent)
             fits = is_whole and fit.can_be_hoisted(facts, plan, candidate)
+            fits = fits and not abridged.misses_macros(plan, Omitted(*facts.omitted))
             if fits and present.holds(Record(*facts.record)):
                 used = {folder for _, folder, _ in facts.folders}
-                return Precompiled(
-                    path.parent, facts, [f for _, f in plan.folders if f not in used]
-                )
+                others = [folder for _, folder in plan.folders if folder not in used]
+                return Precompiled(path.parent, facts, others, bool(candidate.cut))
     return None
 
 

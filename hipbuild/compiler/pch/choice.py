@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from hipbuild import components, files
 from hipbuild.compiler import commands
+from hipbuild.compiler.pch import options
+from hipbuild.compiler.pch.abridged import Cut
 from hipbuild.compiler.plan import Plan
 from hipbuild.nvcc.request import macro_name
 from hipbuild.shadow import preamble
@@ -25,6 +27,10 @@ class Candidate(NamedTuple):
     headers: Sequence[Header]
     key: str
     cost: float
+    cut: Cut | None = None
+
+    def abridged(self, cut: Cut) -> Candidate:
+        return self._replace(key=files.digest(self.key, cut.parts), cut=cut)
 
 
 def best(plan: Plan, all_of_them: Sequence[Candidate]) -> Candidate | None:
@@ -37,6 +43,12 @@ def best(plan: Plan, all_of_them: Sequence[Candidate]) -> Candidate | None:
     return all_of_them[gains.index(max(gains))] if gains and max(gains) > 0 else None
 
 
+def most_shared(all_of_them: Sequence[Candidate]) -> Candidate:
+    """Return the shortest that has the heaviest header, which most others start with too."""
+    heaviest = max(all_of_them[-1].headers, key=_cost)
+    return next(candidate for candidate in all_of_them if heaviest in candidate.headers)
+
+
 def candidates(plan: Plan) -> list[Candidate]:
     if not plan.toolkit.settings.pch or plan.source.language == "c" or plan.request.quote_dirs:
         return []
@@ -44,10 +56,10 @@ def candidates(plan: Plan) -> list[Candidate]:
     names = {name for name, is_defined in defined.items() if is_defined}
     headers = preamble.read(plan.closure, plan.source.path, plan.request.pre_includes, names)
     headers = _heaviest_first(headers)
-    options = [
-        option for option in commands.options(plan) if not option.startswith("-fdebug-prefix-map=")
-    ]
-    key = files.digest(str(plan.toolkit.root), plan.toolkit.digest, options, commands.prelude(plan))
+    toolkit = plan.toolkit
+    key = files.digest(
+        str(toolkit.root), toolkit.digest, options.shaping(plan), commands.prelude(plan)
+    )
     has_prelude = plan.source.language == "cu"
     found = [Candidate([], key, 1)] if has_prelude else []
     costs = [float(has_prelude)]

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 from hipbuild import files
 from hipbuild.compiler import commands
 from hipbuild.compiler.passes import Step
+from hipbuild.compiler.pch import options
 from hipbuild.compiler.pch.choice import Candidate
 from hipbuild.compiler.plan import Plan
 from hipbuild.nvcc.request import macro_name
 
-FACTS, HEADER = "facts", "preamble.h"
+AREA, FACTS, HEADER = "precompiled", "facts", "preamble.h"
 
 Names = dict[str, list[str]]
 
@@ -23,6 +24,8 @@ Names = dict[str, list[str]]
 class Facts(NamedTuple):
     macros: list[str]
     folders: list[tuple[str, str, str]]
+    path_maps: list[str]
+    level: str
     inputs: list[str]
     # What it asked the search path for, by the first part of each name.
     names: Names
@@ -36,6 +39,7 @@ class Facts(NamedTuple):
     redefined: bytes
     # Whether the file's own #include lines, which come after it, then add nothing.
     is_guarded: bool
+    omitted: tuple[Any, ...]
     sizes: dict[str, int]
 
 
@@ -44,6 +48,7 @@ def describes(facts: Facts, plan: Plan) -> bool:
     return (
         facts.macros == relevant_macros(plan, facts.words)
         and facts.folders == relevant_folders(plan, facts.names)
+        and facts.path_maps == options.path_maps(plan, facts.inputs)
         and facts.served == served(plan, facts.inputs)
     )
 
@@ -102,4 +107,5 @@ def product(folder: Path, step: Step) -> Path:
 
 
 def sizes(folder: Path) -> dict[str, int]:
-    return {path.name: path.stat().st_size for path in folder.iterdir() if path.name != FACTS}
+    paths = (path for path in folder.rglob("*") if path.name != FACTS and path.is_file())
+    return {str(path.relative_to(folder)): path.stat().st_size for path in paths}

@@ -6,16 +6,18 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 from hipbuild import cache, files
 from hipbuild.compiler import commands, keys, passes
 from hipbuild.compiler.passes import Step, Workspace
-from hipbuild.compiler.pch import fit
+from hipbuild.compiler.pch import abridged, fit, options
+from hipbuild.compiler.pch.abridged import Omitted
 from hipbuild.compiler.pch.choice import Candidate
 from hipbuild.compiler.pch.fit import Facts, Names
 from hipbuild.compiler.plan import Plan
-from hipbuild.errors import say
+from hipbuild.errors import ToolFailed, say
 from hipbuild.nvcc.request import macro_name
 from hipbuild.record.facts import Present, Record
 from hipbuild.translate.lexer import Source
@@ -52,17 +54,27 @@ def make(
         )
         return [step for step in work.steps(command, plan.kind.in_hip_mode) if step.name]
 
-    with passes.workspace(plan.toolkit, plan.request.verbose, is_observed=True) as work:
-        # Every search passes through this empty folder first, and so shows what is looked for.
-        (work.scratch / _SENTINEL).mkdir()
-        folders = [("-I", str(work.scratch / _SENTINEL)), *plan.folders]
-        facts = _survey(plan, steps(work, commands.macros(plan), folders), work)
+    copies = [("-I", str(folder / abridged.FOLDER))] if candidate.cut else []
+    try:
+        omitted = Omitted()
+        if candidate.cut:
+            with passes.workspace(plan.toolkit, plan.request.verbose) as work:
+                on_host = steps(work, commands.macros(plan), plan.folders)[-1]
+                preprocess = partial(_preprocess, plan, on_host, work)
+                omitted = abridged.write(candidate.cut, folder / abridged.FOLDER, preprocess)
+        with passes.workspace(plan.toolkit, plan.request.verbose, is_observed=True) as work:
+            # Every search passes through this empty folder first, and so shows what is looked for.
+            (work.scratch / _SENTINEL).mkdir()
+            folders = [("-I", str(work.scratch / _SENTINEL)), *copies, *plan.folders]
+            facts = _survey(plan, steps(work, commands.macros(plan), folders), work, omitted)
+    except ToolFailed:
+        facts = None
     if not facts or Record(*facts.record).gap:
         shutil.rmtree(folder)
         return
     if facts.is_guarded and facts.names and fit.can_be_hoisted(facts, plan, candidate):
         with passes.workspace(plan.toolkit, plan.request.verbose, is_observed=True) as work:
-            reading = steps(work, facts.macros, [named[:2] for named in facts.folders])
+            reading = steps(work, facts.macros, [*copies, *(named[:2] for named in facts.folders)])
             writing = [
                 s.doing(_EMIT if s.is_frontend else ["-c"], fit.product(folder, s)) for s in reading
             ]
@@ -80,7 +92,22 @@ def _including(names: Iterable[str]) -> str:
     return "".join(f"#include <{name}>\n" for name in names)
 
 
-def _survey(plan: Plan, steps: Sequence[Step], work: Workspace) -> Facts | None:
+def _preprocess(
+    plan: Plan, step: Step, work: Workspace, options: Sequence[str]
+) -> tuple[bytes, list[str]]:
+    text, listing = work.scratch / "text", work.scratch / "list"
+    # A folder among the options has to come first.
+    step = step._replace(command=[*step.command[:2], *options, *step.command[2:]])
+    _run(work, [step.doing(["-E"], text).listing_headers(listing)])
+    return text.read_bytes(), plan.closure.listed_in(listing)
+
+
+def _run(work: Workspace, steps: Sequence[Step]) -> None:
+    if status := work.run(steps, host_waits=False).status:
+        raise ToolFailed("the headers cannot be preprocessed", status)
+
+
+def _survey(plan: Plan, steps: Sequence[Step], work: Workspace, omitted: Omitted) -> Facts:
     """Preprocess the headers to learn which files they read and which macros they touch."""
     outputs = [work.scratch / f"{step.name}.ii" for step in steps]
     steps = [
@@ -89,10 +116,11 @@ def _survey(plan: Plan, steps: Sequence[Step], work: Workspace) -> Facts | None:
         )
         for step, output in zip(steps, outputs, strict=True)
     ]
-    if work.run(steps, host_waits=False).status:
-        return None
+    _run(work, steps)
     listed = (plan.closure.listed_in(output.with_suffix(".list"))[1:] for output in outputs)
-    inputs = list({path: None for paths in listed for path in paths})
+    area = f"{plan.toolkit.cache.root}/{fit.AREA}/"
+    read = list({path: None for paths in listed for path in paths})
+    inputs = list({path: None for path in (*read, *omitted.origins) if not path.startswith(area)})
     stamps = {path: files.stamp(path) for path in inputs}
     stamps |= plan.closure.store.stamps(stamps.keys() & plan.closure.files.keys())
     names_sought: Names = {}
@@ -109,15 +137,18 @@ def _survey(plan: Plan, steps: Sequence[Step], work: Workspace) -> Facts | None:
         is_guarded &= not _CODE.search(text.rpartition(_AGAIN.encode())[2])
     touched = redefined | (built_in - given)
     names: set[bytes] = set()
-    for path in inputs:
+    for path in read:
         names |= Source(Path(path).read_bytes()).words()
     for text in (text for path, text in plan.closure.changed().items() if path in inputs):
         names |= Source(text).words()
     # The command line can also redefine or remove one of the compiler's own macros.
     words = _lines(names | touched)
+    missing = b" ".join(set(omitted.macros.split()) - touched - given)
     return Facts(
         macros=fit.relevant_macros(plan, words),
         folders=fit.relevant_folders(plan, names_sought),
+        path_maps=options.path_maps(plan, inputs),
+        level=options.level(plan),
         inputs=inputs,
         names=names_sought,
         served=fit.served(plan, inputs),
@@ -126,6 +157,7 @@ def _survey(plan: Plan, steps: Sequence[Step], work: Workspace) -> Facts | None:
         touched=_lines(touched),
         redefined=_lines(redefined),
         is_guarded=is_guarded,
+        omitted=tuple(omitted._replace(macros=missing, origins=())),
         sizes={},
     )
 

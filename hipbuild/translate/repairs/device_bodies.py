@@ -31,7 +31,8 @@ def leave_out(place: Place) -> Iterator[Change]:
 
 def _end(source: Source, start: int) -> int | None:
     """Return where a block ends, unless that depends on the preprocessor."""
-    depth, branches = 0, []
+    depth = 0
+    branches: list[int] = []
     for token in source.after(start):
         if not (line := source.directive_at(token.start)):
             depth += (token.text == b"{") - (token.text == b"}")
