@@ -7,7 +7,7 @@ import re
 import struct
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -83,6 +83,8 @@ class Survey(NamedTuple):
     targets: list[str]
     #: Where there is no such target, the functions of GPU libraries that are called.
     calls: list[str]
+    #: The shared libraries that are linked.
+    needs: Sequence[str] = ()
 
 
 def read_file(path: Path) -> dict[str, DeviceCode]:
@@ -93,14 +95,16 @@ def read_file(path: Path) -> dict[str, DeviceCode]:
 def survey(path: Path) -> Survey:
     found: dict[str, DeviceCode] = {}
     targets: set[str] = set()
+    needs: set[str] = set()
     for name, data, place in _binaries_in(path):
+        needs.update(_needs(data))
         if code := read(data, place):
             found[name] = code
             targets.update(target for target, kernels in code.items() if kernels)
             targets.update(target.decode() for target in _RELOCATABLE.findall(data))
     hosts = () if targets else _binaries_in(path)
     calls = {name for _, data, _ in hosts for name in _imports(data) if _GPU_FUNCTION.match(name)}
-    return Survey(found, sorted(targets), sorted(calls))
+    return Survey(found, sorted(targets), sorted(calls), sorted(needs))
 
 
 def _binaries_in(path: Path) -> Iterator[tuple[str, bytes, str]]:
@@ -126,6 +130,14 @@ def _imports(data: bytes) -> list[str]:
         tables = elf.iter_sections("SHT_SYMTAB" if elf["e_type"] == "ET_REL" else "SHT_DYNSYM")
         symbols = (symbol for table in tables for symbol in table.iter_symbols())
         return [symbol.name for symbol in symbols if symbol["st_shndx"] == "SHN_UNDEF"]
+    except _DAMAGE:
+        return []
+
+
+def _needs(data: bytes) -> list[str]:
+    try:
+        tables = ELFFile(io.BytesIO(data)).iter_sections("SHT_DYNAMIC")
+        return [tag.needed for table in tables for tag in table.iter_tags("DT_NEEDED")]
     except _DAMAGE:
         return []
 

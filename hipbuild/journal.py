@@ -1,7 +1,8 @@
-"""What the processes of one build tell each other: what was compiled, and what was said."""
+"""What the processes of one build tell each other: what is compiled, and what was said."""
 
 from __future__ import annotations
 
+import json
 import os
 import tempfile
 import time
@@ -17,6 +18,10 @@ from hipbuild.errors import say
 _VARIABLE = "_HIPBUILD_JOURNAL"
 
 Event = Literal["compiled", "cached"]
+#: planned COUNT: so many sources are to be built.
+#: began OUTPUT SOURCE, ended OUTPUT...: the work on some of them.
+#: route ROUTE...: the routes that files have taken.
+Note = Literal["planned", "began", "ended", "route"]
 
 
 class Journal:
@@ -42,6 +47,30 @@ class Journal:
     @property
     def seconds(self) -> float:
         return time.monotonic() - self._start
+
+
+class Notes:
+    """Reads what is noted from now on."""
+
+    def __init__(self) -> None:
+        folder = _folder()
+        self._path = folder and folder / "notes"
+        self._offset = 0
+        self.read()
+
+    def read(self) -> list[list[str]]:
+        """Return the notes since the last call, each as its kind and its words."""
+        if not (self._path and self._path.exists()):
+            return []
+        with self._path.open("rb") as file:
+            file.seek(self._offset)
+            lines = [line for line in file if line.endswith(b"\n")]
+        self._offset += sum(map(len, lines))
+        notes = []
+        for line in lines:
+            with suppress(ValueError):  # A full disk may have cut it short.
+                notes.append(json.loads(line))
+        return notes
 
 
 def summary(counts: Counter[str], targets: Sequence[str], seconds: float) -> str:
@@ -71,6 +100,23 @@ def record(event: Event) -> None:
     if folder := _folder():
         with suppress(OSError), (folder / "events").open("a") as log:
             log.write(event + "\n")
+
+
+def note(kind: Note, *words: str) -> None:
+    if folder := _folder():
+        with suppress(OSError), (folder / "notes").open("ab", buffering=0) as log:
+            log.write(json.dumps([kind, *words]).encode() + b"\n")
+
+
+@contextmanager
+def compiling(source: str, output: str) -> Iterator[None]:
+    """Note the work on a file. It counts once, however many processes do so."""
+    output = os.path.abspath(output)
+    note("began", output, source)
+    try:
+        yield
+    finally:
+        note("ended", output)
 
 
 def say_once(text: str, topic: str = "") -> None:

@@ -25,6 +25,8 @@ class Edge(NamedTuple):
     stamp: str = ""
     #: Whether the command writes its own record, when asked to.
     describes_itself: bool = False
+    #: The file that it compiles, if any.
+    source: str = ""
 
     @property
     def key(self) -> str:
@@ -92,7 +94,8 @@ def _compile(recipe: Recipe, source: SourceFile, tools: Tools) -> Edge:
     output = os.path.join(recipe.folder, name)
     operand = f"./{source.path}" if source.path[0] in "-@" else source.path
     command = tools.compile(recipe, source, ["-c", operand, "-o", output])
-    return Edge(f"Compiling {source.path}", command, output, _COMPILE, recipe.depends)
+    title = f"Compiling {source.path}"
+    return Edge(title, command, output, _COMPILE, recipe.depends, source=source.path)
 
 
 def _outputs(edges: Sequence[Edge]) -> list[str]:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import itertools
+import os
 import shlex
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
-from hipbuild import files
+from hipbuild import files, journal
 from hipbuild.build import graph
 from hipbuild.build.graph import Edge
 from hipbuild.build.runner import Runner
@@ -27,7 +29,8 @@ def update(edges: Sequence[Edge], folder: Path, runner: Runner, force: bool) -> 
         path = _record_path(folder, edge)
         path.unlink(missing_ok=True)
         Path(edge.output).parent.mkdir(parents=True, exist_ok=True)
-        status, messages, record = runner.run(edge)
+        with journal.compiling(edge.source, edge.output) if edge.source else nullcontext():
+            status, messages, record = runner.run(edge)
         if status:
             messages = f"FAILED: {shlex.join(edge.command)}\n{messages}"
         elif record.gap:
@@ -45,6 +48,8 @@ def update(edges: Sequence[Edge], folder: Path, runner: Runner, force: bool) -> 
             needs_stale = not stale.isdisjoint(edge.command)
             if force or needs_stale or not _is_current(folder, edge, present):
                 stale.add(edge.output)
+        current = (edge.output for edge in edges if edge.source and edge.output not in stale)
+        journal.note("ended", *map(os.path.abspath, current))
         if not stale:
             _print("hipbuild: no work to do\n")
         for stage in graph.stages([edge for edge in edges if edge.output in stale]):

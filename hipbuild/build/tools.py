@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from hipbuild import files
+from hipbuild import files, journal
 from hipbuild.build.graph import Edge, relative_debug_info
 from hipbuild.build.recipe import Recipe
 from hipbuild.compiler import keys, link, pch, routes
@@ -26,6 +26,7 @@ _VERBATIM = {"-D": "--hipbuild-macro=-D", "-U": "--hipbuild-macro=-U", "-I": "--
 class RocmTools:
     def __init__(self, toolkit: Toolkit) -> None:
         self.nvcc = str(toolkit.nvcc)
+        self.rocm = toolkit.rocm
         self._toolkit = toolkit
         self._store = toolkit.store()
 
@@ -48,6 +49,8 @@ class RocmTools:
         plans = routes.settle(
             [make_plan(self._toolkit, r, r.sources[0], self._store) for r in requests]
         )
+        # The driver notes only the files that are out of date.
+        journal.note("route", *(plan.request.route for plan in plans))
         coordinated = []
         for edge, plan in zip(edges, plans, strict=True):
             pch.announce(plan)

@@ -18,7 +18,7 @@ COMMANDS = {
     "check": "say whether a project will port, from its text or with the compiler",
     "doctor": "examine this machine's ROCm, GPUs and settings, and compile a test kernel",
     "hipify": "translate CUDA source to HIP, leaving the originals alone",
-    "inspect": "list the GPU targets and kernels in a binary or a wheel",
+    "inspect": "list the GPU targets and kernels in a binary or a wheel, and what a wheel is for",
     "cache": "show or empty hipbuild's cache",
 }
 

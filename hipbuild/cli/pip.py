@@ -15,10 +15,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="accept a package that has CUDA sources, but whose wheel has no AMD kernels",
     )
+    parser.add_argument(
+        "--allow-mismatch",
+        action="store_true",
+        help="install a wheel that was built for another GPU, ROCm or torch, with a warning",
+    )
+    parser.add_argument(
+        "--local-version",
+        action="store_true",
+        help="add what a wheel is built for to its version, as in 1.0+rocm7.2.gfx942",
+    )
     add_settings(parser)
     parser.set_defaults(others=[])  # The arguments that this parser does not know.
 
 
 def execute(options: argparse.Namespace) -> int:
-    flow.main(options.action, options.others, given_settings(options), options.allow_no_gpu_code)
+    switches = flow.Switches(*(getattr(options, name) for name in flow.Switches._fields))
+    flow.main(options.action, options.others, given_settings(options), switches)
     return 0

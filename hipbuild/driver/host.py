@@ -10,7 +10,7 @@ import os
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from hipbuild import process
+from hipbuild import journal, process
 from hipbuild.compiler import twins
 from hipbuild.compiler.plan import make_plan
 from hipbuild.driver import program
@@ -45,7 +45,9 @@ def main(toolkit: Toolkit, command: Sequence[str]) -> int:
         if plan.kind.in_hip_mode or is_ported or is_provided:
             return int(program("nvcc").main(toolkit, arguments))
         added.append(f"-DHIPBUILD_PORT={int(plan.request.route == 'port')}")
-        process.call([*command, *added])
-        twins.add(job[job.index("-o") + 1], toolkit.settings.cuda_version_macro)
+        output = job[job.index("-o") + 1]
+        with journal.compiling(plan.source.path, output):
+            process.call([*command, *added])
+        twins.add(output, toolkit.settings.cuda_version_macro)
         return 0
     return os.execvp(command[0], [*command, *added])

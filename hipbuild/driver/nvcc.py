@@ -7,9 +7,10 @@ import shlex
 import sys
 import tempfile
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from hipbuild import cache, files, process
+from hipbuild import cache, files, journal, process
 from hipbuild.compiler import device_link, link, objects
 from hipbuild.compiler.kept import Made
 from hipbuild.compiler.plan import Plan, make_plan
@@ -120,6 +121,8 @@ def plans(toolkit: Toolkit, request: Request, marks: list[str]) -> list[Plan]:
     each = [make_plan(toolkit, request, source, store) for source in request.sources]
     each, more = peers.settle(each, request.output)
     marks += more
+    if build_trees.TRY_COMPILE not in request.output:
+        journal.note("route", *(plan.request.route for plan in each))
     return each
 
 
@@ -138,8 +141,14 @@ def _do_step(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
         _compile_for_combining(plans(toolkit, request, marks)[int(step)], int(step), path, marks)
 
 
+def _noted(plan: Plan, output: str) -> AbstractContextManager[None]:
+    is_test = build_trees.TRY_COMPILE in plan.request.output
+    return nullcontext() if is_test else journal.compiling(plan.source.path, output)
+
+
 def _compile_for_combining(plan: Plan, index: int, path: str, marks: Sequence[str]) -> None:
-    made = objects.compile_object(plan, path, f"object {index}")
+    with _noted(plan, path):
+        made = objects.compile_object(plan, path, f"object {index}")
     _write_depfile(plan, plan.request.combined_output, made, marks)
 
 
@@ -156,7 +165,8 @@ def _compile_each(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
             read = objects.preprocess(plan, output)
         else:
             output = request.output_for(source, request.module or ".o")
-            read = _PER_SOURCE[request.mode](plan, output)
+            with _noted(plan, output):
+                read = _PER_SOURCE[request.mode](plan, output)
         _write_depfile(plan, output or request.output_for(source, ".o"), read, marks)
     if request.mode == "dependencies":
         if destination := request.depfile or request.output:

@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from packaging.utils import canonicalize_name
 
-from hipbuild import process
+from hipbuild import codeobjects, process
 from hipbuild.errors import diagnostic, say
 from hipbuild.pip import installers, isolation, verdict
 from hipbuild.pip.output import Backend
@@ -65,7 +65,7 @@ def _report(records: Path, targets: Sequence[str]) -> None:
         built.add(canonicalize_name(wheel.name.partition("-")[0]))
         source = wheel.with_name("source")
         expected = verdict.expectation(sorted(source.rglob("*.cu")), source)
-        if fault := verdict.judge(wheel, expected, targets):
+        if fault := verdict.judge(wheel, codeobjects.survey(wheel), expected, targets):
             say(diagnostic("", "warning", fault, verdict.ADVICE))
     if (asked := records / installers.ASKED_FOR).exists():
         names = sorted(set(map(canonicalize_name, asked.read_text().split())) - built)

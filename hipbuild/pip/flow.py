@@ -8,20 +8,29 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 from unittest import mock
 
-from hipbuild import settings
-from hipbuild.errors import HipBuildError, ToolFailed, diagnostic, say
-from hipbuild.pip import installers, internals, isolation, verdict, wheels
+from hipbuild import codeobjects, journal, settings
+from hipbuild.build import wheel_record
+from hipbuild.errors import HipBuildError, diagnostic, say
+from hipbuild.pip import failure, fit, installers, internals, isolation, verdict, wheels
 from hipbuild.pip.internals import Package, Pip
 from hipbuild.pip.mirror import Mirror
-from hipbuild.pip.output import Backend
+from hipbuild.pip.output import Backend, BackendFailed
+from hipbuild.pip.progress import Display, Progress
 from hipbuild.run import Build, building
 from hipbuild.toolkit import build_trees, libraries
 
 
+class Switches(NamedTuple):
+    allow_no_gpu_code: bool
+    allow_mismatch: bool
+    local_version: bool
+
+
 def main(
-    action: str, words: Sequence[str], given: Mapping[str, object], allow_no_gpu_code: bool
+    action: str, words: Sequence[str], given: Mapping[str, object], switches: Switches
 ) -> None:
     """`given` holds the settings that were given as arguments."""
     settings.load(given)  # A bad value is reported before anything is downloaded.
@@ -29,18 +38,19 @@ def main(
         raise HipBuildError("no package is named", f"For example: hipbuild pip {action} .")
     # Several setup.py files drop any source with "hip" in its path, so this name has none.
     with tempfile.TemporaryDirectory(prefix="pip-work-", ignore_cleanup_errors=True) as work:
-        flow = _Flow(action, Path(work).resolve(), given, allow_no_gpu_code)
-        internals.run(action, words, flow.build_all, flow.report_others)
+        flow = _Flow(action, Path(work).resolve(), given, switches)
+        internals.run(action, words, flow.build_all, flow.review)
 
 
 class _Flow:
     def __init__(
-        self, action: str, work: Path, given: Mapping[str, object], allow_no_gpu_code: bool
+        self, action: str, work: Path, given: Mapping[str, object], switches: Switches
     ) -> None:
         self._action = action
         self._work = work
         self._given = given
-        self._allow_no_gpu_code = allow_no_gpu_code
+        self._switches = switches
+        self._made: set[Path] = set()
         self._needs_no_gpu: set[str] = set()
 
     def build_all(self, pip: Pip) -> None:
@@ -49,7 +59,35 @@ class _Flow:
             if wheel := self._wheel(pip, package):
                 pip.substitute(package, wheel)
 
-    def report_others(self, pip: Pip) -> None:
+    def review(self, pip: Pip) -> None:
+        """Look at what pip has chosen, before it changes anything."""
+        chosen = {one.name: one for one in pip.chosen()}
+        recorded = {
+            name for name, one in chosen.items() if one.wheel and wheel_record.is_in(one.wheel)
+        }
+        if recorded and self._action == "install":
+            coming = chosen.get("torch")
+            torch = fit.incoming_torch(coming.version, coming.wheel) if coming else None
+            here = fit.machine(settings.load(self._given), torch or fit.installed_torch())
+            for name, _, wheel in chosen.values():
+                if wheel and name in recorded:
+                    # What was just built is for the GPU and the ROCm that were asked for.
+                    self._admit(
+                        wheel, fit.Machine(torch=here.torch) if wheel in self._made else here
+                    )
+        self._report_others(pip, recorded)
+
+    def _admit(self, wheel: Path, here: fit.Machine) -> None:
+        try:
+            fit.check(wheel, here)
+        except HipBuildError as error:
+            if not self._switches.allow_mismatch:
+                remedy = "Nothing was installed. To install it regardless, add --allow-mismatch."
+                error.remedy += f"\n{remedy}"
+                raise
+            say(diagnostic(error.place, "warning", error.cause))
+
+    def _report_others(self, pip: Pip, recorded: set[str]) -> None:
         """Say what pip is about to take without our having built it."""
         published = []
         for name, is_asked_for, source in pip.others(self._new_folder()):
@@ -58,7 +96,7 @@ class _Flow:
                 cause = f"{name} has CUDA sources such as {example}, but is not built for AMD GPUs"
                 remedy = "It is only a dependency. To have it built, name it too."
                 say(diagnostic("", "warning", cause, remedy))
-            elif is_asked_for and not source and name not in self._needs_no_gpu:
+            elif is_asked_for and not source and name not in self._needs_no_gpu | recorded:
                 published.append(name)
         if published:
             names = ", ".join(sorted(published))
@@ -71,9 +109,12 @@ class _Flow:
         if not project:
             if package.is_listed:
                 return None
+            if (ready := pip.fetch_wheel(package)) and wheel_record.is_in(ready):
+                return ready
             raise HipBuildError(
                 f"pip cannot get the source of {package.shown}",
-                "hipbuild needs an sdist, a repository or a folder; a package's wheels are no use.",
+                "hipbuild needs an sdist, a repository, a folder or a wheel that it has built;\n"
+                "other wheels are no use.",
             )
         if not any((project / name).is_file() for name in ("pyproject.toml", "setup.py")):
             raise HipBuildError(f"{local or package.shown} has neither pyproject.toml nor setup.py")
@@ -85,19 +126,28 @@ class _Flow:
         chosen = isolation.with_backend(settings.load(self._given, project), project)
         with building(chosen, always_report=True, repeat_messages=not pip.is_verbose) as build:
             say(f"hipbuild: building {package.shown} from source")
-            job = _Job(pip, package, project, build)
+            job, notes, record = _Job(pip, package, project, build), journal.Notes(), None
             wheel, mirror = self._in_mirror(job, work) if local else (job.run(work), None)
             if build.toolkit:
                 # A build may work out the path of sources that lie outside its folder.
                 cuda = cuda or (mirror.seen(".cu") if mirror else [])
-                self._check(wheel, cuda, project, build.toolkit.settings.arch)
+                survey = codeobjects.survey(wheel)
+                self._check(wheel, survey, cuda, project, build.toolkit.settings.arch)
+                sees_torch = isolation.uses_torch(project) or not pip.isolates
+                record = wheel_record.describe(
+                    [survey], build.toolkit.rocm, notes.read(), sees_torch
+                )
             if package.is_editable and self._action == "install":
                 if build.toolkit:
                     build_trees.retarget(build.toolkit, [str(project)])
                 checked = wheel
                 wheel, mirror = job.run(self._new_folder(), editable=True), None
                 verdict.check_in_place(project, checked)
-            wheels.relocate(wheel, build.toolkit, mirror.root if mirror else None)
+            label = record.local_version() if record and self._switches.local_version else ""
+            wheel = wheels.finish(
+                wheel, build.toolkit, mirror.root if mirror else None, record, label
+            )
+        self._made.add(wheel)
         return wheel
 
     def _in_mirror(self, job: _Job, work: Path) -> tuple[Path, Mirror]:
@@ -117,10 +167,15 @@ class _Flow:
         return wheel, mirror
 
     def _check(
-        self, wheel: Path, cuda: Sequence[Path], project: Path, targets: Sequence[str]
+        self,
+        wheel: Path,
+        survey: codeobjects.Survey,
+        cuda: Sequence[Path],
+        project: Path,
+        targets: Sequence[str],
     ) -> None:
-        expected = verdict.expectation([] if self._allow_no_gpu_code else cuda, project)
-        if fault := verdict.judge(wheel, expected, targets):
+        expected = verdict.expectation([] if self._switches.allow_no_gpu_code else cuda, project)
+        if fault := verdict.judge(wheel, survey, expected, targets):
             raise HipBuildError(
                 fault,
                 f"Nothing was installed. {verdict.ADVICE}\n"
@@ -162,7 +217,7 @@ class _Job:
             installer = installers.Pip(pip.index_options())
             quiet = Backend(mirror, is_verbose=False, is_silent=True)
             variables = isolation.provide(variables, [project], work, installer, quiet)
-        backend = Backend(mirror, pip.is_verbose, is_silent=is_trial)
+        backend = Backend(mirror, pip.is_verbose, is_silent=is_trial, display=self._display())
         try:
             # pip derives a build's environment from its own.
             with mock.patch.dict(os.environ, variables):
@@ -174,9 +229,17 @@ class _Job:
                     isolated=not uses_torch,
                     editable=editable,
                 )
-        except ToolFailed:
-            cause = f"{self._package.shown} does not build; the cause is above"
-            raise HipBuildError(cause, mirror.advice() if mirror else "") from None
+        except BackendFailed as failed:
+            cause = f"{self._package.shown} does not build"
+            raise failure.explained(
+                cause, failed.output, mirror.advice() if mirror else ""
+            ) from None
+
+    def _display(self) -> Display | None:
+        if self._pip.is_verbose or self._pip.is_quiet:
+            return None
+        name = self._package.name or os.path.basename(self._package.shown.rstrip("/"))
+        return Display(Progress(name, self.project), may_rewrite=self._pip.has_progress_bars)
 
 
 def _naming_originals(mirror: Mirror, work: Path, variables: Mapping[str, str]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import copy
 import hashlib
 import importlib
+import logging
 import os
 import re
 import sys
@@ -21,13 +22,14 @@ from dataclasses import dataclass, field
 from functools import partial, reduce
 from operator import and_
 from pathlib import Path
-from typing import Any, NoReturn, Protocol
+from typing import Any, NamedTuple, NoReturn, Protocol
 from unittest import mock
 
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from hipbuild import files
 from hipbuild.errors import HipBuildError, ToolFailed
+from hipbuild.pip import failure
 from hipbuild.pip.output import masked
 
 _OLDEST, _NEWEST_TESTED = (22, 0), (26, 3)
@@ -65,6 +67,14 @@ class Package:
         return _name(self.requirements[0])
 
 
+class Chosen(NamedTuple):
+    """A package that pip is about to install or save."""
+
+    name: str
+    version: str
+    wheel: Path | None
+
+
 class Pip:
     """pip, stopped just before it resolves."""
 
@@ -81,6 +91,8 @@ class Pip:
         self._built: dict[str, tuple[Package, Path]] = {}
         self._resolved: Any = None
         self.is_verbose = self._options.verbose > self._options.quiet
+        self.is_quiet = self._options.quiet > self._options.verbose
+        self.has_progress_bars = self._options.progress_bar not in ("off", "raw")
         self.isolates = bool(self._options.build_isolation)
 
     def packages(self) -> Iterator[Package]:
@@ -112,15 +124,17 @@ class Pip:
     def fetch(self, package: Package, folder: Path) -> Path | None:
         """Unpack the source, running none of it, and return the project; None if it has none."""
         with _explained(f"pip cannot get the source of {package.shown}"):
-            link = package.link or self._find_source(package)
+            link = package.link or self._find(package, is_wheel=False)
             if not link or link.is_wheel:
                 return None
-            download, verbosity = self._preparer._download, self._preparer.verbosity
-            hashes = self._hashes(package, link)
-            unpack = _pip("operations.prepare").unpack_url
-            unpack(link, str(folder), download, verbosity, hashes=hashes)
-            package.origin, package.top = _origin(link, str(folder)), str(folder)
+            self._download(package, link, str(folder))
         return _project(folder, link)
+
+    def fetch_wheel(self, package: Package) -> Path | None:
+        """Return the wheel that pip would take for a package that has no source."""
+        with _explained(f"pip cannot get {package.shown}"):
+            link = package.link or self._find(package, is_wheel=True)
+            return Path(self._download(package, link, "").path) if link else None
 
     def index_options(self) -> list[str]:
         """Return the options with which another pip finds what this one does."""
@@ -227,6 +241,21 @@ class Pip:
                     item.source_dir, item.editable = package.top, package.is_editable
         return self._resolved
 
+    def chosen(self) -> Iterator[Chosen]:
+        items = self._resolved.requirements
+        # From an index that serves metadata alone, newer versions download only as they install.
+        pending = [i for i in items.values() if i.needs_more_preparation and i.is_wheel]
+        if not getattr(self._options, "dry_run", False):
+            self._preparer.prepare_linked_requirements_more(pending)
+            for item in pending:
+                item.needs_more_preparation = False
+        for name, item in items.items():
+            if item.link and item.is_wheel:
+                version = _pip("models.wheel").Wheel(item.link.filename).version
+                yield Chosen(name, version, item.local_file_path and Path(item.local_file_path))
+            elif item.link:
+                yield Chosen(name, item.metadata["Version"], None)
+
     def others(self, scratch: Path) -> Iterator[tuple[str, bool, Path | None]]:
         """Yield what else pip chose: its name, whether it was asked for, and any source."""
         for name, item in self._resolved.requirements.items():
@@ -252,23 +281,34 @@ class Pip:
             item.hash_options = next(filter(None, pins), {})
         return self._preparer._get_linked_req_hashes(item)
 
-    def _find_source(self, package: Package) -> Any:
-        """A listed package gets the version that pip would choose, with a source or without."""
+    def _download(self, package: Package, link: Any, folder: str) -> Any:
+        """Return pip's `File`. Anything but a wheel is also unpacked."""
+        download, verbosity = self._preparer._download, self._preparer.verbosity
+        unpack = _pip("operations.prepare").unpack_url
+        file = unpack(link, folder, download, verbosity, hashes=self._hashes(package, link))
+        package.origin, package.top = _origin(link, folder), folder
+        return file
+
+    def _find(self, package: Package, is_wheel: bool) -> Any:
+        """A listed package gets the version that pip would choose, in the wanted form or not."""
         name, finder = package.name, self._finder
-        if not package.is_listed:
-            finder.format_control.only_binary.discard(name)
-            finder.format_control.no_binary.add(name)
+        if package.is_listed:
+            found = finder.find_all_candidates(name)
+        else:
+            with mock.patch.object(finder.format_control, "only_binary", set()):
+                found = [c for c in finder.find_all_candidates(name) if c.link.is_wheel == is_wheel]
         about = self._about(name)
         versions = reduce(and_, (item.specifier for item in about))
         hashes = reduce(and_, (item.hashes(trust_internet=False) for item in about))
-        best = finder.find_best_candidate(name, versions, hashes).best_candidate
+        evaluator = finder.make_candidate_evaluator(name, versions, hashes)
+        best = evaluator.compute_best_candidate(found).best_candidate
         if not best or (best.link.is_yanked and not any(item.is_pinned for item in about)):
             return None
-        if not best.link.is_wheel:
+        if best.link.is_wheel == is_wheel:
             return best.link
-        links = (c.link for c in finder.find_all_candidates(name) if c.version == best.version)
+        links = (c.link for c in found if c.version == best.version)
         allowed = (link for link in links if not hashes or link.is_hash_allowed(hashes))
-        return next((link for link in allowed if not link.is_wheel), None)
+        return next((link for link in allowed if link.is_wheel == is_wheel), None)
 
 
 def run(
@@ -311,12 +351,37 @@ def run(
 
     command.make_resolver, command.run = make_our_resolver, run_and_keep_our_errors
     command.parser.error = refuse
-    with _explained(f"pip {action} cannot start"):
+    with _explained(f"pip {action} cannot start"), _failed_commands() as outputs:
         status = command.main(["--use-pep517", *words])
+    if status and outputs:
+        cause = failures[0].cause if failures else "pip cannot build a package"
+        raise failure.explained(cause, masked(outputs[0]).splitlines())
     if failures:
         raise failures[0]
     if status:
         raise ToolFailed(f"pip failed with status {status}", status)
+
+
+@contextmanager
+def _failed_commands() -> Iterator[list[str]]:
+    """Collect the output of the commands that pip runs itself, and reports as failed."""
+    outputs: list[str] = []
+
+    def collect(record: logging.LogRecord) -> bool:
+        arguments: Any = record.args
+        for error in arguments or ():
+            is_failure = isinstance(error, _pip("exceptions").InstallationSubprocessError)
+            # It is between two lines of pip's. With -v, it has been shown and is not kept.
+            if is_failure and (output := str(error.context).splitlines()[1:-1]):
+                outputs.append("\n".join(output))
+        return True
+
+    logger = logging.getLogger("pip.subprocessor")
+    logger.addFilter(collect)
+    try:
+        yield outputs
+    finally:
+        logger.removeFilter(collect)
 
 
 def _version() -> tuple[int, ...]:

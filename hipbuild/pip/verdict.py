@@ -50,9 +50,10 @@ def expectation(cuda: Sequence[Path], project: Path) -> Expectation:
     return Expectation(os.path.relpath(cuda[0], project)) if cuda else Expectation()
 
 
-def judge(wheel: Path, expected: Expectation, targets: Sequence[str]) -> str | None:
+def judge(
+    wheel: Path, survey: codeobjects.Survey, expected: Expectation, targets: Sequence[str]
+) -> str | None:
     """Return what is wrong, as when a build quietly falls back to the CPU."""
-    survey = codeobjects.survey(wheel)
     # Memory is also allocated for kernels, so alone that does not make up for their loss.
     uses_library = not all(map(_RUNTIME.match, survey.calls))
     if uses_library or (survey.calls and not expected.defines_kernels):

@@ -1,20 +1,29 @@
-"""Freeing a freshly built wheel from the stand-in toolkit and the mirror, which do not last."""
+"""Finishing a freshly built wheel: its paths, its record and its version."""
 
 from __future__ import annotations
 
+import copy
 import csv
 import io
 import os
+import re
 import zipfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
+from packaging.utils import parse_wheel_filename
 
 from hipbuild import files
+from hipbuild.build import wheel_record
+from hipbuild.build.wheel_record import WheelRecord
 from hipbuild.ownwheel import record_text
 from hipbuild.toolkit.standin import Toolkit
 
 _PATH_TAGS = ("DT_RUNPATH", "DT_RPATH", "DT_NEEDED", "DT_SONAME")
+_INFO = re.compile(r"[^/]+\.dist-info(?=/RECORD$)")
+_VERSION = re.compile(rb"(?im)^Version:[^\r\n]*")
 
 
 def members(wheel: Path) -> set[str]:
@@ -22,8 +31,18 @@ def members(wheel: Path) -> set[str]:
         return set(archive.namelist())
 
 
-def relocate(wheel: Path, toolkit: Toolkit | None, mirror: str | None) -> None:
-    """Take the toolkit off search paths, and turn paths in the mirror into the originals'."""
+def finish(
+    wheel: Path,
+    toolkit: Toolkit | None,
+    mirror: str | None,
+    record: WheelRecord | None,
+    label: str = "",
+) -> Path:
+    """Return the wheel with its record, and with `label` added to its local version.
+
+    The toolkit and the mirror do not last, so the first is taken off search paths, and paths in
+    the second become the originals'.
+    """
     with zipfile.ZipFile(wheel) as archive:
         contents = ((name, archive.read(name)) for name in archive.namelist())
         changed = {
@@ -31,15 +50,46 @@ def relocate(wheel: Path, toolkit: Toolkit | None, mirror: str | None) -> None:
             for name, data in contents
             if (cleaned := _relocated(data, toolkit, os.fsencode(mirror or ""))) != data
         }
-        if not changed:
-            return
-        record = next(name for name in archive.namelist() if name.endswith(".dist-info/RECORD"))
-        rows = csv.reader(io.StringIO(archive.read(record).decode()))
-        kept = [row for row in rows if row and row[0] not in changed]
-        changed[record] = record_text(changed, kept)
-        with files.replacing(wheel) as partial, zipfile.ZipFile(partial, "w") as result:
-            for member in archive.infolist():
-                result.writestr(member, changed.get(member.filename) or archive.read(member))
+        if not (changed or record):
+            return wheel
+        info = next(filter(None, map(_INFO.match, archive.namelist())))[0]
+        if record:
+            changed[f"{info}/{wheel_record.NAME}"] = record.encoded()
+        if not label:
+            _rewrite(archive, info, changed, str, wheel)
+            return wheel
+        name, _, tags = wheel.name.split("-", 2)
+        old = parse_wheel_filename(wheel.name)[1]
+        version = f"{old}{'.' if old.local else '+'}{label}"
+        about = changed.get(f"{info}/METADATA") or archive.read(f"{info}/METADATA")
+        changed[f"{info}/METADATA"] = _VERSION.sub(f"Version: {version}".encode(), about, count=1)
+        versioned = re.compile(
+            rf"^{re.escape(info.removesuffix('.dist-info'))}(?=\.(dist-info|data)/)"
+        )
+        result = wheel.with_name(f"{name}-{version}-{tags}")
+        _rewrite(archive, info, changed, partial(versioned.sub, f"{name}-{version}"), result)
+        return result
+
+
+def _rewrite(
+    archive: zipfile.ZipFile,
+    info: str,
+    changed: dict[str, bytes],
+    renamed: Callable[[str], str],
+    result: Path,
+) -> None:
+    listing = archive.getinfo(f"{info}/RECORD")
+    rows = csv.reader(io.StringIO(archive.read(listing).decode()))
+    kept = [[renamed(row[0]), *row[1:]] for row in rows if row and row[0] not in changed]
+    hashed = {renamed(name): data for name, data in changed.items()}
+    changed = {**changed, listing.filename: record_text(hashed, kept)}
+    # A new file takes RECORD's date and mode, so that a reproducible build stays so.
+    members = {**dict.fromkeys(changed, listing), **{m.filename: m for m in archive.infolist()}}
+    with files.replacing(result) as unfinished, zipfile.ZipFile(unfinished, "w") as output:
+        for name in sorted(members, key=lambda n: (n.startswith(info), n == listing.filename)):
+            member = copy.copy(members[name])
+            member.filename = renamed(name)
+            output.writestr(member, changed[name] if name in changed else archive.read(name))
 
 
 def _relocated(data: bytes, toolkit: Toolkit | None, mirror: bytes) -> bytes:

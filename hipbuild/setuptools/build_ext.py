@@ -12,10 +12,11 @@ from typing import Any, ClassVar
 from setuptools import Extension
 from setuptools.command.build_ext import build_ext
 
-from hipbuild import settings
+from hipbuild import journal, settings
 from hipbuild.build import graph, in_place
 from hipbuild.build.means import Means, prepared
 from hipbuild.build.recipe import Recipe
+from hipbuild.build.tools import RocmTools
 from hipbuild.errors import HipBuildError, ToolFailed, from_os_error
 from hipbuild.setuptools import recipe, sdist
 from hipbuild.setuptools.extension import CppExtension, needs_gpu
@@ -55,15 +56,19 @@ class BuildExtension(build_ext):
         # A subclass that overrides `build_extension` expects the module to exist afterwards.
         together = type(self).build_extension is BuildExtension.build_extension
         with self._set_up(self.extensions):
+            notes = journal.Notes()
+            journal.note("planned", str(sum(len(recipe.compiled(e)) for e in self.extensions)))
             self._waiting = [] if together else None
             super().build_extensions()
             waiting, self._waiting = self._waiting, None
             if waiting:
                 self._build(waiting)
+            self._record_in_wheel(notes)
 
     def build_extension(self, ext: Extension) -> None:
         if not self._handles(ext):
             super().build_extension(ext)
+            journal.note("ended", *(f"{ext.name} {path}" for path in recipe.compiled(ext)))
         elif self._waiting is not None and not ext.optional:
             self._waiting.append(ext)
         else:
@@ -114,6 +119,16 @@ class BuildExtension(build_ext):
         edges = graph.edges(list(map(self._describe, extensions)), self._means.tools)
         folder = Path(self.build_temp, "records")
         in_place.update(edges, folder, self._means.runner, bool(self.force))
+
+    def _record_in_wheel(self, notes: journal.Notes) -> None:
+        assert self._means
+        command, tools = self.distribution.command_obj.get("bdist_wheel"), self._means.tools
+        if command and isinstance(tools, RocmTools) and not self.editable_mode:
+            # Reading binaries takes libraries that no other build needs to import.
+            from hipbuild.setuptools import wheel
+
+            modules = [self.get_ext_fullpath(extension.name) for extension in self.extensions]
+            wheel.add_record(command, modules, tools.rocm, notes.read())
 
 
 @contextmanager

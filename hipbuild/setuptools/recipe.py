@@ -54,11 +54,7 @@ def describe(command: build_ext, extension: Extension) -> Recipe:
     return Recipe(
         name=extension.name,
         needs_gpu=is_gpu,
-        sources=[
-            source_file(extension.name, _relative(path))
-            for path in dict.fromkeys(map(str, extension.sources))
-            if not path.endswith(_HEADERS)
-        ],
+        sources=[source_file(extension.name, _relative(path)) for path in compiled(extension)],
         depends=[os.fspath(path) for path in extension.depends if os.path.exists(path)],
         folder=folder,
         output=output,
@@ -78,6 +74,12 @@ def describe(command: build_ext, extension: Extension) -> Recipe:
             *extension.extra_link_args,
         ],
     )
+
+
+def compiled(extension: Extension) -> list[str]:
+    """Return the sources that each give an object."""
+    paths = dict.fromkeys(map(str, extension.sources))
+    return [path for path in paths if not path.endswith(_HEADERS)]
 
 
 def _macro(name: str, *value: object) -> str:
