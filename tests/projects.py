@@ -1,10 +1,11 @@
 """Small Python projects for the tests of installers, with a backend that starts at once."""
 
+import json
 import tarfile
 import zipfile
 from textwrap import dedent, indent
 
-from support import hipbuild, run, write
+from support import ARCH, ROCM_MAJOR, hipbuild, run, write
 
 PYPROJECT = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
 BACKEND = """\
@@ -36,6 +37,7 @@ def build_wheel(folder, config_settings=None, metadata_directory=None):
 
 build_editable = build_wheel
 """
+RECORD = {"version": 1, "targets": [ARCH], "rocm": f"{ROCM_MAJOR}.0", "route": "cuda"}
 #: Keeps pip and uv from this machine's own indexes and constraints.
 OFFLINE = {
     "PIP_CONFIG_FILE": "/dev/null",
@@ -67,16 +69,24 @@ def sdist(index, source, version="1.0"):
     return path
 
 
-def hollow_wheel(folder, name, version="1.0"):
+def hollow_wheel(folder, name, version="1.0", *, more="", files=None, record=None):
+    """`record` is the content of hipbuild's own file, as bytes or as changes to a usual one."""
     info = f"{name}-{version}.dist-info"
     folder.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(folder / f"{name}-{version}-py3-none-any.whl", "w") as wheel:
+    path = folder / f"{name}-{version}-py3-none-any.whl"
+    with zipfile.ZipFile(path, "w") as wheel:
+        for member, data in (files or {}).items():
+            wheel.writestr(member, data)
+        if record is not None:
+            data = record if isinstance(record, bytes) else json.dumps(RECORD | record)
+            wheel.writestr(f"{info}/hipbuild.json", data)
         wheel.writestr(f"{name}.py", "answer = 'from the published wheel'")
-        wheel.writestr(f"{info}/METADATA", metadata(name, version))
+        wheel.writestr(f"{info}/METADATA", metadata(name, version, more))
         wheel.writestr(
             f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
         )
         wheel.writestr(f"{info}/RECORD", f"{name}.py,,\n")
+    return path
 
 
 def install(top, *arguments, env=None, **options):

@@ -6,8 +6,8 @@ import os
 import shlex
 import sys
 import tempfile
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from hipbuild import cache, files, journal, process
@@ -15,7 +15,7 @@ from hipbuild.compiler import device_link, link, objects
 from hipbuild.compiler.kept import Made
 from hipbuild.compiler.plan import Plan, make_plan
 from hipbuild.driver import cmake, dry_run, peers, queries, tally
-from hipbuild.errors import HipBuildError, say
+from hipbuild.errors import HipBuildError, ToolFailed, say
 from hipbuild.nvcc.parse import parse, with_variables
 from hipbuild.nvcc.request import MODULES, Request, SourceFile
 from hipbuild.shadow import depfile
@@ -121,7 +121,7 @@ def plans(toolkit: Toolkit, request: Request, marks: list[str]) -> list[Plan]:
     each = [make_plan(toolkit, request, source, store) for source in request.sources]
     each, more = peers.settle(each, request.output)
     marks += more
-    if build_trees.TRY_COMPILE not in request.output:
+    if not _is_test(request):
         journal.note("route", *(plan.request.route for plan in each))
     return each
 
@@ -141,9 +141,22 @@ def _do_step(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
         _compile_for_combining(plans(toolkit, request, marks)[int(step)], int(step), path, marks)
 
 
-def _noted(plan: Plan, output: str) -> AbstractContextManager[None]:
-    is_test = build_trees.TRY_COMPILE in plan.request.output
-    return nullcontext() if is_test else journal.compiling(plan.source.path, output)
+@contextmanager
+def _noted(plan: Plan, output: str) -> Iterator[None]:
+    try:
+        with (
+            nullcontext() if _is_test(plan.request) else journal.compiling(plan.source.path, output)
+        ):
+            yield
+    except ToolFailed as error:
+        # In a build's log, nothing else may show where one command's errors end.
+        say(f"hipbuild: {error.cause}")
+        raise
+
+
+def _is_test(request: Request) -> bool:
+    """Whether CMake or Meson is only trying the compiler."""
+    return any(sign in request.output for sign in (build_trees.TRY_COMPILE, "meson-private/"))
 
 
 def _compile_for_combining(plan: Plan, index: int, path: str, marks: Sequence[str]) -> None:

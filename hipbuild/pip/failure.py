@@ -35,10 +35,11 @@ _CONSEQUENCE = re.compile(
 _COMMAND_BEGINS = re.compile(r"\S*(cc|\+\+|clang)(-\d+)? .*-o ")
 _COMMAND_ENDS = re.compile(
     r"(\d+ warnings? and )?\d+ errors? generated|compilation terminated|collect2: |hipbuild: error:"
-    r"|.*: error: linker command failed"
+    r"|.*: error: linker command failed|hipbuild: .* does not compile$"
 )
+_NVCC_FAILED = re.compile(r"hipbuild: (?!error: )(.*) does not compile$")
 _LEADS_IN = re.compile(r".*: [Ii]n (\w+ )?(function|instantiation) |.*:\d+: +required from here")
-_GOES_ON = re.compile(r"\s|.*: note: |>>> ")
+_GOES_ON = re.compile(r"\s|(?!hipbuild: ).*: note: |>>> ")
 _OUR_ADVICE = re.compile(r"hipbuild: (note: |error: this file does not compile)")
 _FRAME = re.compile(r'  File "(.*)", line (\d+)')
 _LIBRARY = re.compile(r"<frozen |.*/lib(64)?/python[\d.]*/|.*-packages/")
@@ -53,6 +54,8 @@ _BLAMES_A_COMMAND = re.compile(
 _REMEDIES = {
     r"No module named": "The build needs that module. Add it to build-system.requires, or install "
     "it\nand add --no-build-isolation.",
+    r"No matching distribution": "Make that requirement available to pip, or install what the "
+    "build needs\nand add --no-build-isolation.",
     r"Killed|killed by signal 9": "It may have run out of memory. Lower HIPBUILD_JOBS.",
     r"No space left": "Free some space, or set TMPDIR to a larger disk.",
     r"file not found|fatal error: .*No such file": "Install the package that has this header, or "
@@ -65,8 +68,7 @@ _REMEDIES = {
     "folder to PATH.",
     r"undefined (reference|symbol)": "Nothing that is linked defines it. A source or a library is "
     "missing from the link.",
-    r"\.cuh?:\d+:\d+: error: .*(\n\s.*|\n.*: note: .*)*\n\s.*\|.*\Z": "To see all that keeps the "
-    "package from compiling, run `hipbuild check --compile` on its source.",
+    r"\n +\d+ \| ": "`hipbuild check --compile` on its source lists the errors of every file.",
 }
 
 
@@ -76,7 +78,8 @@ def explained(cause: str, output: Sequence[str], advice: str = "") -> HipBuildEr
     if not found:
         return HipBuildError(f"{cause}, and its build printed nothing", advice)
     text = "\n".join(map(terminal.printable, found))
-    if not advice and not any(map(_OUR_ADVICE.match, found)):
+    has_remedy = any(line.startswith("hipbuild: ") for line in found) and len(found) > 1
+    if not (advice or has_remedy):
         advice = next((fix for sign, fix in _REMEDIES.items() if re.search(sign, text)), "")
     return HipBuildError(f"{cause}. From its output above:", f"{text}\n{advice}")
 
@@ -84,7 +87,6 @@ def explained(cause: str, output: Sequence[str], advice: str = "") -> HipBuildEr
 def first_error(output: Sequence[str]) -> list[str]:
     """Return the error with the lines that belong to it, or else the last lines."""
     lines = [terminal.without_colour(line).expandtabs().rstrip() for line in output]
-    # Standard output may have been buffered, and so come after the error that ended the build.
     while lines and (not lines[-1] or _WENT_ON.match(lines[-1])):
         lines.pop()
     lines = lines[_last(_WENT_ON, lines) + 1 :]
@@ -98,7 +100,13 @@ def first_error(output: Sequence[str]) -> list[str]:
     verdict = _of_python(lines)
     if verdict and not _BLAMES_A_COMMAND.match(verdict[0]):
         return verdict
-    return _of_tool(lines) or verdict or _tail(lines)
+    if not (found := _of_tool(lines)):
+        return verdict or _tail(lines)
+    is_tools = any(p.match(lines[-1]) for p in (_ERROR, _GOES_ON, _COMMAND_ENDS, _BLAMES_A_COMMAND))
+    if verdict or is_tools or _CONFIGURING.match(found[0]):
+        return found
+    # A script has left with words of its own, which may or may not be about that error.
+    return [*found, "...", lines[-1]]
 
 
 def _of_tool(lines: list[str]) -> list[str]:
@@ -107,6 +115,10 @@ def _of_tool(lines: list[str]) -> list[str]:
             lambda line: not line or line.startswith((" ", "Call ")), lines[start + 1 :]
         )
         return [lines[start], *filter(None, rest)][:_MOST_LINES]
+    # gcc does not always mark the end of its errors, but those of a file begin by naming it.
+    if (end := _last(_NVCC_FAILED, lines)) >= 0:
+        place = re.escape(_NVCC_FAILED.sub(r"\1:", lines[end]))
+        lines = lines[max(0, _first(re.compile(f".*{place}"), lines)) :]
     start, is_next_command = -1, True
     for index, line in enumerate(lines):
         if _OUR_ADVICE.match(line) and start >= 0:
@@ -117,21 +129,14 @@ def _of_tool(lines: list[str]) -> list[str]:
     if start < 0:
         return []
     lead = [line for line in lines[max(0, start - 1) : start] if _LEADS_IN.match(line)]
-    error = [*lead, lines[start], *takewhile(_continues, lines[start + 1 :])]
+    error = [*lead, lines[start], *takewhile(_GOES_ON.match, lines[start + 1 :])]
     return [*error[:_MOST_LINES], *_our_advice(lines[start:])]
-
-
-def _continues(line: str) -> bool:
-    return bool(_GOES_ON.match(line)) and not _OUR_ADVICE.match(line)
 
 
 def _our_advice(lines: list[str]) -> list[str]:
     """Return what the stand-in nvcc added when the compiler had finished."""
-    end = _first(_COMMAND_ENDS, lines)
-    after = lines[end + 1 :] if end >= 0 else []
-    if not (after and _OUR_ADVICE.match(after[0])):
-        return []
-    return list(takewhile(lambda line: _OUR_ADVICE.match(line) or line.startswith("  "), after))
+    start, end = _first(_OUR_ADVICE, lines), _first(_NVCC_FAILED, lines)
+    return lines[start:end] if 0 < start < end else []
 
 
 def _of_python(lines: list[str]) -> list[str]:

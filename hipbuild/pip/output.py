@@ -53,6 +53,8 @@ class Backend:
     ) -> None:
         variables = {**os.environ, **(extra_environ or {}), "PWD": cwd or os.getcwd()}
         variables.pop("OLDPWD", None)
+        # Otherwise what a script prints comes late, and even after the error that ends it.
+        variables["PYTHONUNBUFFERED"] = "1"
         output: list[str] = []
         with (
             self._mirror.watching() if self._mirror else nullcontext() as enter,

@@ -3,9 +3,10 @@
 import os
 import re
 import sys
+import zipfile
 
 import pytest
-from support import ARCH, REPOSITORY, device_code, run, simulate, write
+from support import ARCH, REPOSITORY, device_code, hipbuild, run, simulate, write
 
 FILES = {
     "kernel.cu": """
@@ -91,3 +92,24 @@ def test_migrating(tmp_path):
     assert "+          hipMalloc(" in shell(commands, write(tmp_path, FILES))
     assert "hipMalloc(" in (tmp_path / "converted/kernel.cu").read_text()
     run(sys.executable, "-c", *examples("docs/migrating.md", "python"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sample", ["sample_extension", "sample_extension/torch_ops"])
+def test_a_portable_wheel(sample, tmp_path):
+    (recipe,) = examples("docs/wheels.md", "sh")
+    (tmp_path / "project").symlink_to(REPOSITORY / sample)
+    shown = shell(recipe, tmp_path, PIP_NO_BUILD_ISOLATION="0")
+    assert "targets: gfx1100, gfx942\n" in shown
+    assert ("torch:   not used" in shown) == (sample == "sample_extension")
+    (wheel,) = tmp_path.glob("portable/*+rocm*manylinux*.whl")
+    assert [name for name in zipfile.ZipFile(wheel).namelist() if ".libs/lib" in name] == []
+    hipbuild("pip", "install", "--no-deps", "-t", tmp_path / "site", wheel)
+    if sample == "sample_extension":
+        program, expected = [REPOSITORY / sample / "demo.py"], "matches NumPy"
+    else:
+        code = "import torch, torch_ops; x = torch.ones(1, device='cuda')"
+        program, expected = ["-c", f"{code}; print(torch_ops.axpy(x, x, 2).item())"], "3.0"
+    assert expected in simulate(
+        ARCH, sys.executable, *program, env={"PYTHONPATH": tmp_path / "site"}
+    )

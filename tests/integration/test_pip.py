@@ -1,5 +1,6 @@
 """`hipbuild pip`, with packages in a local index."""
 
+import json
 import shutil
 import sys
 import sysconfig
@@ -7,7 +8,18 @@ import venv
 
 import pytest
 from projects import hollow_wheel
-from support import ARCH, ARCHS, TESTS, compiled, hipbuild, run, simulate, snapshot, write
+from support import (
+    ARCH,
+    ARCHS,
+    ROCM_MAJOR,
+    TESTS,
+    compiled,
+    hipbuild,
+    run,
+    simulate,
+    snapshot,
+    write,
+)
 
 SHOW = "import companion, handwritten; print(handwritten.answer, handwritten.origin)"
 HANDWRITTEN = TESTS / "packages/handwritten"
@@ -41,15 +53,18 @@ def test_install_builds_from_source_and_replaces_a_published_wheel(index, python
     assert "answer.cu:" in result.stderr and "[library-by-name]" in result.stderr
     (module,) = tmp_path.glob("env/lib/*/site-packages/handwritten*.so")
     assert "toolkits" not in run("readelf", "-d", module).stdout
+    (record,) = module.parent.glob("handwritten-1.0.dist-info/hipbuild.json")
+    assert json.loads(record.read_bytes())["route"] == "cuda"
 
 
 def test_wheels_follow_the_target_and_objects_are_reused(index, tmp_path):
     def wheel(arch):
-        result = hipbuild(
-            "pip", "wheel", "--arch", arch, *index, "--no-deps", "-w", tmp_path, "handwritten"
-        )
-        (built,) = tmp_path.glob("*.whl")
-        assert f": {arch}, 1 kernel" in hipbuild("inspect", built).stdout
+        options = ["--arch", arch, "--local-version", "--no-deps", "-w", tmp_path]
+        result = hipbuild("pip", "wheel", *options, *index, "handwritten")
+        (built,) = tmp_path.glob(f"handwritten-1.0+rocm{ROCM_MAJOR}.*.{arch}-*.whl")
+        shown = hipbuild("inspect", built).stdout
+        assert f": {arch}, 1 kernel" in shown and f"targets: {arch}\n" in shown
+        built.unlink()
         return compiled(result)
 
     wheel(ARCH)

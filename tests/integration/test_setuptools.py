@@ -5,11 +5,14 @@ import re
 import shutil
 import sys
 import tarfile
+import zipfile
 from importlib import util
 from pathlib import Path
 
 import pytest
-from support import ARCH, ARCHS, TESTS, compiled, device_code, run, simulate, snapshot, write
+from support import ARCH, ARCHS, ROCM, TESTS, compiled, device_code, run, simulate, snapshot, write
+
+from hipbuild.build import wheel_record
 
 SHOW = "from mixed import gpu, plain, stable; print(*gpu.values(), plain.__doc__, stable.__file__)"
 SETUP = """
@@ -181,3 +184,13 @@ def test_an_edited_cython_source_with_its_old_date_is_noticed(tmp_path):
         shown = run(sys.executable, "-c", "import m; print(m.value)", cwd=tmp_path).stdout
         assert shown == f"{value}\n"
     assert "no work to do" in setup_py(tmp_path, "build_ext", "-i").stdout
+
+
+def test_a_wheel_has_a_record_without_hipbuild_pip(tmp_path):
+    small(tmp_path, 'CUDAExtension("m", ["k.cu"])', {"k.cu": KERNEL})
+    for _ in ("compiled", "with no work to do"):
+        run(sys.executable, "-m", "build", "--wheel", "--no-isolation", cwd=tmp_path)
+        (wheel,) = tmp_path.glob("dist/*.whl")
+        assert wheel_record.read(wheel) == ([ARCH], "{}.{}".format(*ROCM.version), "port", None)
+    listing = zipfile.Path(wheel, "small-0.0.0.dist-info/RECORD").read_text()
+    assert "dist-info/hipbuild.json,sha256=" in listing

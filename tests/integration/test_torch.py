@@ -287,6 +287,8 @@ def test_the_sample_is_right_and_a_wrong_kernel_is_not(tmp_path):
         "pip", "install", "--no-deps", "-t", tmp_path, REPOSITORY / "sample_extension/torch_ops"
     )
     run(sys.executable, "-c", SAMPLE_CHECKS, cwd=tmp_path)
+    (record,) = tmp_path.glob("*.dist-info/hipbuild.json")
+    assert json.loads(record.read_bytes())["torch"] == torch.__version__
 
     here = TESTS / "integration/torch"
     nvcc(here / "wrong_axpy.cu", "-shared", "-Xcompiler=-fPIC", "-o", tmp_path / "wrong.so")
