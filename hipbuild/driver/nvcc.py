@@ -143,10 +143,9 @@ def _do_step(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
 
 @contextmanager
 def _noted(plan: Plan, output: str) -> Iterator[None]:
+    noting = journal.compiling(plan.source.path, output)
     try:
-        with (
-            nullcontext() if _is_test(plan.request) else journal.compiling(plan.source.path, output)
-        ):
+        with nullcontext() if _is_test(plan.request) else noting:
             yield
     except ToolFailed as error:
         # In a build's log, nothing else may show where one command's errors end.

@@ -23,27 +23,31 @@ _WENT_ON = re.compile(
 _NINJA_FAILED = re.compile(r"FAILED: ")
 _NINJA_NEXT = re.compile(r"\[\d+/\d+\] |FAILED: |ninja: ")
 _MAKE_FAILED = re.compile(r"\S*make(\[\d+\])?: \*\*\* \[")
-_CONFIGURING = re.compile(r"CMake Error|(\S*meson\S*:\d+:\d+: )ERROR: ")
+_CONFIGURING = re.compile(r"CMake Error|\S*meson\S*:\d+:\d+: ERROR: ")
 _ERROR = re.compile(
     r"(?!.*?: (warning|note): )\S.*?(: (fatal )?error: |: undefined reference to |: multiple def)"
     r"|\S*\bld(\.\w+)?: (cannot |.*: undefined)|.*: (command )?not found$|\S+\.p(yx|xd):\d+:\d+: "
     r"|.*: \*\*\* (?!\[|Waiting)|\S*make\S*: .*: No such file"
 )
+# Errors that follow from an earlier one.
 _CONSEQUENCE = re.compile(
     r"collect2: |.*: error: (linker command failed|the build failed)|.*\.o\b.*: No such file"
 )
+# Where one command's output gives way to the next one's.
 _COMMAND_BEGINS = re.compile(r"\S*(cc|\+\+|clang)(-\d+)? .*-o ")
 _COMMAND_ENDS = re.compile(
     r"(\d+ warnings? and )?\d+ errors? generated|compilation terminated|collect2: |hipbuild: error:"
     r"|.*: error: linker command failed|hipbuild: .* does not compile$"
 )
 _NVCC_FAILED = re.compile(r"hipbuild: (?!error: )(.*) does not compile$")
+# The lines before and after an error that belong to it.
 _LEADS_IN = re.compile(r".*: [Ii]n (\w+ )?(function|instantiation) |.*:\d+: +required from here")
 _GOES_ON = re.compile(r"\s|(?!hipbuild: ).*: note: |>>> ")
 _OUR_ADVICE = re.compile(r"hipbuild: (note: |error: this file does not compile)")
 _FRAME = re.compile(r'  File "(.*)", line (\d+)')
 _LIBRARY = re.compile(r"<frozen |.*/lib(64)?/python[\d.]*/|.*-packages/")
 _VERDICT = re.compile(r"(?i:error): ")
+# A script's last words, when they only say that something which it ran has failed.
 _BLAMES_A_COMMAND = re.compile(
     r"(?i).*(\b(command|build|compil|link|nvcc|c?make|ninja)\w*\b.*\b(fail|error|exit)"
     r"|\b(fail\w*|error|could not|unable)\b.*\b(build|compil|link|nvcc|c?make|ninja)"
@@ -79,9 +83,8 @@ def explained(cause: str, output: Sequence[str], advice: str = "") -> HipBuildEr
         return HipBuildError(f"{cause}, and its build printed nothing", advice)
     text = "\n".join(map(terminal.printable, found))
     has_remedy = any(line.startswith("hipbuild: ") for line in found) and len(found) > 1
-    if not (advice or has_remedy):
-        advice = next((fix for sign, fix in _REMEDIES.items() if re.search(sign, text)), "")
-    return HipBuildError(f"{cause}. From its output above:", f"{text}\n{advice}")
+    fixes = [fix for sign, fix in _REMEDIES.items() if not has_remedy and re.search(sign, text)]
+    return HipBuildError(f"{cause}. From its output above:", "\n".join([text, *fixes[:1], advice]))
 
 
 def first_error(output: Sequence[str]) -> list[str]:
@@ -110,6 +113,7 @@ def first_error(output: Sequence[str]) -> list[str]:
 
 
 def _of_tool(lines: list[str]) -> list[str]:
+    """Return the first error of CMake or Meson, or else of the last compiler or linker."""
     if (start := _first(_CONFIGURING, lines)) >= 0:
         rest = takewhile(
             lambda line: not line or line.startswith((" ", "Call ")), lines[start + 1 :]

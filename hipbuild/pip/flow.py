@@ -61,21 +61,18 @@ class _Flow:
 
     def review(self, pip: Pip) -> None:
         """Look at what pip has chosen, before it changes anything."""
-        chosen = {one.name: one for one in pip.chosen()}
-        recorded = {
-            name for name, one in chosen.items() if one.wheel and wheel_record.is_in(one.wheel)
-        }
-        if recorded and self._action == "install":
-            coming = chosen.get("torch")
-            torch = fit.incoming_torch(coming.version, coming.wheel) if coming else None
-            here = fit.machine(settings.load(self._given), torch or fit.installed_torch())
-            for name, _, wheel in chosen.values():
-                if wheel and name in recorded:
-                    # What was just built is for the GPU and the ROCm that were asked for.
-                    self._admit(
-                        wheel, fit.Machine(torch=here.torch) if wheel in self._made else here
-                    )
-        self._report_others(pip, recorded)
+        chosen = list(pip.chosen())
+        recorded = {name: wheel for name, _, wheel in chosen if wheel and wheel_record.is_in(wheel)}
+        if self._action == "install":
+            torches = (fit.incoming_torch(c.version, c.wheel) for c in chosen if c.name == "torch")
+            incoming = next(torches, None)
+            for wheel in recorded.values():
+                if wheel not in self._made:
+                    torch = incoming or fit.installed_torch()
+                    self._admit(wheel, fit.machine(settings.load(self._given), torch))
+                elif incoming:  # It is for what was asked, but its torch is being replaced.
+                    self._admit(wheel, fit.Machine(torch=incoming))
+        self._report_others(pip, set(recorded))
 
     def _admit(self, wheel: Path, here: fit.Machine) -> None:
         try:
@@ -144,9 +141,8 @@ class _Flow:
                 wheel, mirror = job.run(self._new_folder(), editable=True), None
                 verdict.check_in_place(project, checked)
             label = record.local_version() if record and self._switches.local_version else ""
-            wheel = wheels.finish(
-                wheel, build.toolkit, mirror.root if mirror else None, record, label
-            )
+            root = mirror.root if mirror else None
+            wheel = wheels.finish(wheel, build.toolkit, root, record, label)
         self._made.add(wheel)
         return wheel
 
@@ -231,9 +227,8 @@ class _Job:
                 )
         except BackendFailed as failed:
             cause = f"{self._package.shown} does not build"
-            raise failure.explained(
-                cause, failed.output, mirror.advice() if mirror else ""
-            ) from None
+            advice = mirror.advice() if mirror else ""
+            raise failure.explained(cause, failed.output, advice) from None
 
     def _display(self) -> Display | None:
         if self._pip.is_verbose or self._pip.is_quiet:

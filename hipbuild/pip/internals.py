@@ -253,7 +253,7 @@ class Pip:
             if item.link and item.is_wheel:
                 version = _pip("models.wheel").Wheel(item.link.filename).version
                 yield Chosen(name, version, item.local_file_path and Path(item.local_file_path))
-            elif item.link:
+            elif item.source_dir:
                 yield Chosen(name, item.metadata["Version"], None)
 
     def others(self, scratch: Path) -> Iterator[tuple[str, bool, Path | None]]:

@@ -40,8 +40,8 @@ class Backend:
         is_silent: bool = False,
         display: Display | None = None,
     ) -> None:
-        self._display = display
         self._mirror = mirror
+        self._display = display
         self._is_verbose = is_verbose and not is_silent
         self._is_silent = is_silent
 

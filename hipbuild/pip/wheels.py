@@ -18,6 +18,7 @@ from packaging.utils import parse_wheel_filename
 from hipbuild import files
 from hipbuild.build import wheel_record
 from hipbuild.build.wheel_record import WheelRecord
+from hipbuild.errors import HipBuildError
 from hipbuild.ownwheel import record_text
 from hipbuild.toolkit.standin import Toolkit
 
@@ -52,7 +53,9 @@ def finish(
         }
         if not (changed or record):
             return wheel
-        info = next(filter(None, map(_INFO.match, archive.namelist())))[0]
+        if not (found := next(filter(None, map(_INFO.match, archive.namelist())), None)):
+            raise HipBuildError(f"the build made {wheel.name} without a RECORD, so it is no wheel")
+        info = found[0]
         if record:
             changed[f"{info}/{wheel_record.NAME}"] = record.encoded()
         if not label:
@@ -63,11 +66,10 @@ def finish(
         version = f"{old}{'.' if old.local else '+'}{label}"
         about = changed.get(f"{info}/METADATA") or archive.read(f"{info}/METADATA")
         changed[f"{info}/METADATA"] = _VERSION.sub(f"Version: {version}".encode(), about, count=1)
-        versioned = re.compile(
-            rf"^{re.escape(info.removesuffix('.dist-info'))}(?=\.(dist-info|data)/)"
-        )
+        stem = re.escape(info.removesuffix(".dist-info"))
+        renamed = partial(re.sub, rf"^{stem}(?=\.(dist-info|data)/)", f"{name}-{version}")
         result = wheel.with_name(f"{name}-{version}-{tags}")
-        _rewrite(archive, info, changed, partial(versioned.sub, f"{name}-{version}"), result)
+        _rewrite(archive, info, changed, renamed, result)
         return result
 
 

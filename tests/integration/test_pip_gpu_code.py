@@ -74,7 +74,9 @@ def test_an_editable_build_may_not_keep_code_for_another_target(tmp_path):
 
 def test_linking_the_runtime_is_not_calling_it(tmp_path):
     source = project(tmp_path / "p", NVCC, {"k.cu": "__device__ int x; int f() { return 1; }"})
-    assert "holds no AMD GPU" in install(tmp_path, source, check=False).stderr
+    said = install(tmp_path, "--quiet", source, check=False).stderr
+    assert "holds no AMD GPU" in said
+    assert "[0:" not in said  # No progress.
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,6 @@ import pytest
 from projects import hollow_wheel, install, installed, project, sdist
 from support import ARCHS, ROCM_MAJOR, write
 
-pytestmark = pytest.mark.core
-
 FOR_ANOTHER = {"targets": [ARCHS[1]]}
 
 
@@ -28,6 +26,7 @@ def test_a_wheel_that_is_named_by_its_path(tmp_path):
     assert str(wheel) in (tmp_path / "site/gpu-1.0.dist-info/direct_url.json").read_text()
 
 
+@pytest.mark.core
 def test_a_wheel_that_is_found_by_name_and_the_torch_that_comes_with_it(tmp_path):
     index = tmp_path / "index"
     for version in ("2.8.0", "2.9.0"):
@@ -40,6 +39,7 @@ def test_a_wheel_that_is_found_by_name_and_the_torch_that_comes_with_it(tmp_path
     assert installed(tmp_path / "site") == ["gpu-1.0+a", "torch-2.8.0"]
 
 
+@pytest.mark.core
 def test_a_dependency_from_an_index_that_serves_metadata_alone(tmp_path):
     wheel = hollow_wheel(tmp_path / "www/gpu", "gpu", record=FOR_ANOTHER)
     about = zipfile.Path(wheel, "gpu-1.0.dist-info/METADATA").read_text()
@@ -66,6 +66,7 @@ def test_a_failure_ends_with_its_first_error(tmp_path):
     assert "check --compile" in ending.splitlines()[-1]
 
 
+@pytest.mark.core
 def test_so_does_that_of_a_dependency(tmp_path):
     sdist(tmp_path / "index", project(tmp_path / "needed", "raise OSError('no foo')"))
     top = hollow_wheel(tmp_path, "top", more="Requires-Dist: needed\n", record={})

@@ -166,3 +166,12 @@ def test_the_gpus_present_come_before_the_setting(tmp_path, monkeypatch):
     monkeypatch.setenv("HSA_OVERRIDE_GFX_VERSION", "10.3.0")
     monkeypatch.setenv("HSA_XNACK", "0")
     assert fit.machine(named, None).gpus == ["gfx1030:xnack-"]
+
+
+def test_the_installed_torch_is_read_and_a_missing_one_is_a_warning(tmp_path, monkeypatch, capsys):
+    files = {"torch/version.py": "cuda = '12.8'\nhip: Optional[str] = None\n"}
+    zipfile.ZipFile(hollow_wheel(tmp_path, "torch", "2.9.0", files=files)).extractall(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert fit.installed_torch() == Torch("2.9.0", "")
+    fit.check(hollow_wheel(tmp_path, "p", record=FORMAT_1), Machine())
+    assert "needs torch 2.13 for ROCm 7.2, and no torch is installed" in capsys.readouterr().err
