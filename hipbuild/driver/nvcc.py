@@ -6,15 +6,16 @@ import os
 import shlex
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from hipbuild import cache, files, process
+from hipbuild import cache, files, journal, process
 from hipbuild.compiler import device_link, link, objects
 from hipbuild.compiler.kept import Made
 from hipbuild.compiler.plan import Plan, make_plan
 from hipbuild.driver import cmake, dry_run, peers, queries, tally
-from hipbuild.errors import HipBuildError, say
+from hipbuild.errors import HipBuildError, ToolFailed, say
 from hipbuild.nvcc.parse import parse, with_variables
 from hipbuild.nvcc.request import MODULES, Request, SourceFile
 from hipbuild.shadow import depfile
@@ -120,6 +121,8 @@ def plans(toolkit: Toolkit, request: Request, marks: list[str]) -> list[Plan]:
     each = [make_plan(toolkit, request, source, store) for source in request.sources]
     each, more = peers.settle(each, request.output)
     marks += more
+    if not _is_test(request):
+        journal.note("route", *(plan.request.route for plan in each))
     return each
 
 
@@ -138,8 +141,26 @@ def _do_step(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
         _compile_for_combining(plans(toolkit, request, marks)[int(step)], int(step), path, marks)
 
 
+@contextmanager
+def _noted(plan: Plan, output: str) -> Iterator[None]:
+    noting = journal.compiling(plan.source.path, output)
+    try:
+        with nullcontext() if _is_test(plan.request) else noting:
+            yield
+    except ToolFailed as error:
+        # In a build's log, nothing else may show where one command's errors end.
+        say(f"hipbuild: {error.cause}")
+        raise
+
+
+def _is_test(request: Request) -> bool:
+    """Whether CMake or Meson is only trying the compiler."""
+    return any(sign in request.output for sign in (build_trees.TRY_COMPILE, "meson-private/"))
+
+
 def _compile_for_combining(plan: Plan, index: int, path: str, marks: Sequence[str]) -> None:
-    made = objects.compile_object(plan, path, f"object {index}")
+    with _noted(plan, path):
+        made = objects.compile_object(plan, path, f"object {index}")
     _write_depfile(plan, plan.request.combined_output, made, marks)
 
 
@@ -156,7 +177,8 @@ def _compile_each(toolkit: Toolkit, request: Request, marks: list[str]) -> None:
             read = objects.preprocess(plan, output)
         else:
             output = request.output_for(source, request.module or ".o")
-            read = _PER_SOURCE[request.mode](plan, output)
+            with _noted(plan, output):
+                read = _PER_SOURCE[request.mode](plan, output)
         _write_depfile(plan, output or request.output_for(source, ".o"), read, marks)
     if request.mode == "dependencies":
         if destination := request.depfile or request.output:
