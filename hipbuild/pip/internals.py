@@ -191,8 +191,12 @@ class Pip:
             if editable:
                 preparer.prepare_editable_requirement(item)
                 package.origin = getattr(item, "download_info", None)
-            else:
+            elif isolated or getattr(preparer, "check_build_deps", False):
                 preparer._prepare_linked_requirement(item, False)
+            else:
+                # That would only run the backend for the metadata, and setup.py may import torch.
+                item.source_dir = str(project)
+                item.load_pyproject_toml()
             backend = item.pep517_backend
             hook = backend.build_editable if editable else backend.build_wheel
             with item.build_env:

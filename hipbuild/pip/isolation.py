@@ -19,7 +19,7 @@ import pyproject_hooks
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from hipbuild import settings
+from hipbuild import settings, sources
 from hipbuild.components.torch import headers as torch_headers
 from hipbuild.errors import HipBuildError, ToolFailed, diagnostic, say
 from hipbuild.pip import installers
@@ -76,7 +76,8 @@ def provide(
     for project in projects:
         if system := _build_system(project):
             _add(system.get("requires", ()), folder, installer)
-            _add(_asked_by_backend(project, system, variables, backend), folder, installer)
+            if _may_ask_for_more(project, system):
+                _add(_asked_by_backend(project, system, variables, backend), folder, installer)
     return variables
 
 
@@ -101,6 +102,14 @@ def _name(text: str) -> str:
         return canonicalize_name(Requirement(text).name)
     except InvalidRequirement:
         return ""  # pip will report it.
+
+
+def _may_ask_for_more(project: Path, system: Mapping[str, Any]) -> bool:
+    """setuptools asks only for `setup_requires`, but runs setup.py to see, which imports torch."""
+    if system["build-backend"].partition(":")[0] != "setuptools.build_meta":
+        return True
+    paths = sources.walk_all(project, (".py", ".cfg"))
+    return any(re.search(rb"setup[-_]requires", path.read_bytes()) for path in paths)
 
 
 def _asked_by_backend(

@@ -20,7 +20,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache
 
 
@@ -73,12 +73,14 @@ _CALLS: dict[int, tuple[_Path, ...]] = {
 # io_uring_setup and openat2. Their callers expect old kernels, and fall back on the calls above.
 _WITHHELD = (425, 437)
 _SIGACTION, _NEWFSTATAT, _SECCOMP = 13, 262, 317
+_EXECUTE = (59, 322)
 _RECEIVE, _SEND, _SET_FLAGS = 0xC0502100, 0xC0182101, 0x40082104
 _NOTIFICATION, _RESPONSE = struct.Struct("=QI4xi12x6Q"), struct.Struct("=QqiI")
 _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 36, 38
 _SA_RESTART = 0x10000000
 _AT_FDCWD, _AT_SYMLINK_NOFOLLOW = -100, 0x100
-_PATH_MAX = 4096
+_USUAL_PATH, _PATH_MAX = 256, 4096
+_MOST_OPEN = 64
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -158,34 +160,68 @@ def _serve(listener: int, handler: Handler | None, until: int | None = None) -> 
     for descriptor in (listener, until):
         if descriptor is not None:
             poll.register(descriptor, select.POLLIN)
-    while True:
-        events = dict(poll.poll())
-        if events.get(listener, 0) & select.POLLHUP:
-            return False
-        if until in events:
-            return True
-        # The caller may be interrupted or killed at any moment.
-        with suppress(FileNotFoundError, InterruptedError):
-            notification = fcntl.ioctl(listener, _RECEIVE, bytes(_NOTIFICATION.size))
-            key, pid, call, *arguments = _NOTIFICATION.unpack(notification)
-            error = _consider(pid, call, arguments, handler) if handler else 0
-            fcntl.ioctl(listener, _SEND, _RESPONSE.pack(key, 0, -error, not error))
+    with closing(_Memories()) as memories:
+        while True:
+            events = dict(poll.poll())
+            if events.get(listener, 0) & select.POLLHUP:
+                return False
+            if until in events:
+                return True
+            # The caller may be interrupted or killed at any moment.
+            try:
+                notification = fcntl.ioctl(listener, _RECEIVE, bytes(_NOTIFICATION.size))
+                key, pid, call, *arguments = _NOTIFICATION.unpack(notification)
+                error = _consider(memories, pid, call, arguments, handler) if handler else 0
+                fcntl.ioctl(listener, _SEND, _RESPONSE.pack(key, 0, -error, not error))
+            except (FileNotFoundError, InterruptedError):
+                pass
 
 
-def _consider(pid: int, call: int, arguments: list[int], handler: Handler) -> int:
+class _Memories:
+    """The callers' memory. Opening it for each call would take as long as all the rest."""
+
+    def __init__(self) -> None:
+        self._open: dict[int, int] = {}
+
+    def of(self, pid: int) -> int:
+        if pid not in self._open:
+            if len(self._open) >= _MOST_OPEN:
+                self.close()
+            self._open[pid] = os.open(f"/proc/{pid}/mem", os.O_RDWR)
+        return self._open[pid]
+
+    def read(self, pid: int, size: int, address: int) -> bytes:
+        # What was opened is empty once its program has ended, or has given way to another.
+        if not (data := os.pread(self.of(pid), size, address)):
+            self.close()
+            data = os.pread(self.of(pid), size, address)
+        return data
+
+    def text(self, pid: int, address: int) -> bytes:
+        text, end, _ = self.read(pid, _USUAL_PATH, address).partition(b"\0")
+        return text if end else self.read(pid, _PATH_MAX, address).partition(b"\0")[0]
+
+    def close(self) -> None:
+        while self._open:
+            os.close(self._open.popitem()[1])
+
+
+def _consider(
+    memories: _Memories, pid: int, call: int, arguments: list[int], handler: Handler
+) -> int:
     try:
-        memory = os.open(f"/proc/{pid}/mem", os.O_RDWR)
-        try:
-            if call == _SIGACTION:
-                _restart_calls(memory, arguments[1])
-                return 0
-            is_stat = call == _NEWFSTATAT and not arguments[3] & _AT_SYMLINK_NOFOLLOW
-            paths = ((0, 1, Use.STAT),) if is_stat else _CALLS[call]
-            uses = list(_uses(pid, memory, paths, arguments))
-        finally:
-            os.close(memory)
+        if call == _SIGACTION:
+            _restart_calls(memories, pid, arguments[1])
+            return 0
+        is_stat = call == _NEWFSTATAT and not arguments[3] & _AT_SYMLINK_NOFOLLOW
+        paths = ((0, 1, Use.STAT),) if is_stat else _CALLS[call]
+        uses = list(_uses(pid, memories, paths, arguments))
     except (OSError, OverflowError):
         return 0  # A bad pointer or descriptor, which the kernel will report.
+    finally:
+        # After vfork, the memory that a program leaves is its parent's, and stays readable.
+        if call in _EXECUTE:
+            memories.close()
     try:
         for path, use in uses:
             handler(path, use)
@@ -194,19 +230,19 @@ def _consider(pid: int, call: int, arguments: list[int], handler: Handler) -> in
     return 0
 
 
-def _restart_calls(memory: int, action: int) -> None:
+def _restart_calls(memories: _Memories, pid: int, action: int) -> None:
     """A call that waits for us can be interrupted, which a shell does not expect of stat()."""
     if action:
-        (flags,) = struct.unpack("=Q", os.pread(memory, 8, action + 8))
-        os.pwrite(memory, struct.pack("=Q", flags | _SA_RESTART), action + 8)
+        (flags,) = struct.unpack("=Q", memories.read(pid, 8, action + 8))
+        os.pwrite(memories.of(pid), struct.pack("=Q", flags | _SA_RESTART), action + 8)
 
 
 def _uses(
-    pid: int, memory: int, paths: tuple[_Path, ...], arguments: list[int]
+    pid: int, memories: _Memories, paths: tuple[_Path, ...], arguments: list[int]
 ) -> Iterator[tuple[str, Use]]:
     path = ""
     for folder, argument, use in paths:
-        name = os.fsdecode(os.pread(memory, _PATH_MAX, arguments[argument]).partition(b"\0")[0])
+        name = os.fsdecode(memories.text(pid, arguments[argument]))
         if not name:
             continue
         if name.startswith("/proc/self/cwd/"):

@@ -5,6 +5,7 @@ It can be any Python, so this imports nothing of hipbuild's until torch itself i
 
 from __future__ import annotations
 
+import gc
 import importlib.machinery
 import importlib.util
 import os
@@ -44,7 +45,15 @@ class _PatchingLoader(importlib.machinery.SourceFileLoader):
     patch: Patch
 
     def exec_module(self, module: ModuleType) -> None:
-        super().exec_module(module)
+        # What torch makes lasts. Looking for garbage in it takes a third of a short script's time.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            super().exec_module(module)
+        finally:
+            gc.freeze()
+            if was_collecting:
+                gc.enable()
         self.patch(module)
 
 
