@@ -19,7 +19,6 @@ from hipbuild.settings import Settings
 
 _TORCH_VERSION_FILE = "torch/version.py"
 _HIP = re.compile(rb"""^hip\b.*=\s*['"](\d+\.\d+)""", re.MULTILINE)
-_GENERIC = re.compile(r"(\w+)(?:-(\d))?-generic")
 
 
 class Torch(NamedTuple):
@@ -113,9 +112,4 @@ def runs_on(target: str, gpu: str) -> bool:
     (processor, *wanted), (actual, *given) = target.split(":"), gpu.split(":")
     if any(one != other and one[:-1] == other[:-1] for one in wanted for other in given):
         return False
-    if processor == actual or not (generic := _GENERIC.fullmatch(processor)):
-        return processor == actual
-    # A generic target spans the GPUs with its matrix cores or, lacking those, with its numbers.
-    cores = targets.family(processor).matrix_cores
-    has_numbers = actual[:-2] == generic[1] and generic[2] in (None, actual[-2:-1])
-    return cores == targets.family(actual).matrix_cores and (bool(cores) or has_numbers)
+    return processor == actual or targets.spans(processor, actual)

@@ -97,6 +97,16 @@ FAMILIES: dict[tuple[str, ...] | tuple[int, ...], Family] = {
 }
 _FAMILY_OF = {member: row for members, row in FAMILIES.items() for member in members}
 
+# The processors that run each generic target's code.
+_GENERIC = {
+    "gfx9-generic": "gfx90[02469c]",
+    "gfx9-4-generic": "gfx94[012]|gfx950",
+    "gfx10-1-generic": r"gfx101\d",
+    "gfx10-3-generic": r"gfx103\d",
+    "gfx11-generic": r"gfx11[05]\d",
+    "gfx12-generic": r"gfx120\d",
+}
+
 #: Every ROCm knows it, so a compiler can be tried before a target is chosen.
 KNOWN_TO_ALL = "gfx90a"
 #: Stands for the GPUs whose waves are wider than CUDA's warps.
@@ -196,6 +206,10 @@ def family(target: str) -> Family:
     number = processor.partition("-")[0] if "-" in processor else processor[:-2]
     generation = int(number[3:]) if number[3:].isdecimal() else 0
     return _FAMILY_OF.get(processor) or _FAMILY_OF.get(generation, USUAL)
+
+
+def spans(generic: str, processor: str) -> bool:
+    return generic in _GENERIC and bool(re.fullmatch(_GENERIC[generic], processor))
 
 
 def wave_size(target: str) -> int:

@@ -129,7 +129,7 @@ def test_a_local_version_is_the_same_everywhere(tmp_path, old, record, new):
     [
         ("gfx942", "gfx942 gfx942:xnack+", "gfx950 gfx90a"),
         ("gfx90a:sramecc+:xnack-", "gfx90a gfx90a:xnack-", "gfx90a:xnack+ gfx90a:sramecc-"),
-        ("gfx9-generic", "gfx900 gfx906 gfx90c", "gfx90a gfx942 gfx1030"),
+        ("gfx9-generic", "gfx900 gfx906 gfx90c", "gfx908 gfx90a gfx942 gfx1030"),
         ("gfx9-4-generic:xnack+", "gfx942 gfx950", "gfx90a gfx942:xnack-"),
         ("gfx10-3-generic", "gfx1030 gfx1036 gfx10-3-generic", "gfx1010 gfx1100"),
         ("gfx11-generic", "gfx1100 gfx1151", "gfx1030 gfx1200"),
