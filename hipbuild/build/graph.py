@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
 from typing import NamedTuple, Protocol
 
 from hipbuild import files
@@ -66,7 +67,14 @@ def edges(recipes: Sequence[Recipe], tools: Tools) -> list[Edge]:
 
 def stages(edges: Sequence[Edge]) -> list[list[Edge]]:
     """Group edges so that each needs only those of earlier groups."""
-    return [[e for e in edges if e.stage == stage] for stage in (_COMPILE, _DEVICE_LINK, _LINK)]
+    groups = ([e for e in edges if e.stage == stage] for stage in (_COMPILE, _DEVICE_LINK, _LINK))
+    return list(map(_alternating, groups))
+
+
+def _alternating(edges: Sequence[Edge]) -> list[Edge]:
+    """Files of one kind would all wait for one precompiled header, and leave cores idle."""
+    turns: defaultdict[str, Iterator[int]] = defaultdict(count)
+    return sorted(edges, key=lambda edge: next(turns[os.path.splitext(edge.source)[1]]))
 
 
 def relative_debug_info() -> str:

@@ -198,6 +198,13 @@ print(json.dumps({
     assert json.loads(result.stdout)["flavour"] == ["12.9", False, False]
 
 
+def test_a_program_under_exec_gets_torchs_own_answers():
+    asked = "torch.version.cuda, torch.version.hip, torch.cuda.is_available(), e.CUDAExtension"
+    script = f"import torch, torch.utils.cpp_extension as e; print({asked}.__module__)"
+    command = sys.executable, "-c", script
+    assert hipbuild("exec", "--", *command).stdout == run(*command).stdout
+
+
 def test_importing_hipbuild_changes_nothing_in_torch():
     from hipbuild.torch import BuildExtension
 
