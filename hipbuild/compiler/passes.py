@@ -26,7 +26,7 @@ from hipbuild.toolkit.standin import Toolkit
 HOST = "host"
 
 _ARGUMENT = r' "((?:[^"\\]|\\.)*)"'
-_ACTIONS = ("-c", "-emit-obj", "-emit-llvm", "-emit-llvm-bc")
+_ACTIONS = ("-c", "-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-fsyntax-only")
 _TALLY = re.compile(r"^\d+ (warning|error)s? (and .* )?generated.*\n", re.MULTILINE)
 
 

@@ -19,10 +19,15 @@ __global__ void k() {
 #endif
 }
 """,
-    # nvcc accepts the first line, and only the second instruction is reached.
+    # nvcc accepts the first line and the template, and only the second instruction is reached.
     "lib/second.cu": f"""__device__ unsigned g(unsigned x) {{ return x << 32; }}
 __device__ inline void fence(bool b) {{ if (b) {FENCE} }}
 __global__ void k() {{ fence(false); {FENCE} }}
+#ifdef __CUDA_ARCH__
+__device__ void for_device(int*) {{}}
+#endif
+template <class T> __global__ void unseen(T* p) {{ for_device(p); }}
+template __global__ void unseen(int*);
 """,
     "host.cpp": '#include "common.h"\nint h() { return size(2.0); }\nint main() { return none; }\n',
     "unused.cu": 'void* driver() { return dlopen("libcuda.so.1", 0); }',

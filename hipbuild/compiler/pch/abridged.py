@@ -11,6 +11,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -18,11 +19,12 @@ from typing import NamedTuple
 from hipbuild import components, files
 from hipbuild.compiler.plan import Kind, Plan
 from hipbuild.components.model import Abridging
+from hipbuild.shadow.closure import Closure
 from hipbuild.translate.lexer import Source
 
 FOLDER = "abridged"
 
-_LINE = re.compile(rb"^#include <([^>\n]+)>", re.MULTILINE)
+_LINE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)[>"]', re.MULTILINE)
 
 
 class Cut(NamedTuple):
@@ -35,8 +37,8 @@ class Cut(NamedTuple):
 class Omitted(NamedTuple):
     #: The headers that declare each function which is left out.
     functions: Mapping[bytes, list[str]] = {}
-    #: The macros that only the whole defines, between line breaks.
-    macros: bytes = b""
+    #: The macros that only the whole defines.
+    macros: Sequence[bytes] = ()
     #: The files that the copies were worked out from.
     origins: Sequence[str] = ()
 
@@ -54,7 +56,7 @@ def cuts(plan: Plan, headers: Sequence[str]) -> list[Cut]:
     rules = next((r for r in known if any(re.fullmatch(r.entry_points, h) for h in headers)), None)
     if not rules:
         return []
-    code = b"\n".join([*(source.code for source in _own(plan)), *closure.foreign_names])
+    code = b"\n".join([*(source.code for source in _own(plan.closure)), *closure.foreign_names])
     if re.search(rules.needs_all, code):
         return []
     possible = (p for p in rules.parts if plan.source.has_device_code or not p.serves_host)
@@ -63,7 +65,10 @@ def cuts(plan: Plan, headers: Sequence[str]) -> list[Cut]:
 
 
 def write(cut: Cut, folder: Path, preprocess: Preprocess) -> Omitted:
-    """Put the copies into a folder, which is to come first on the search path."""
+    """Put the copies into a folder, which is to come first on the search path.
+
+    The result has all the macros of the whole, as only a survey of the copies tells which remain.
+    """
     rules = cut.rules
     defined, read = preprocess(["-dM"])
     paths = {name: path for path in reversed(read) for name in _names(path)}
@@ -91,14 +96,13 @@ def write(cut: Cut, folder: Path, preprocess: Preprocess) -> Omitted:
     for name, names in unused.items():
         for function in names:
             functions.setdefault(function, []).append(paths[name])
-    macros = b"\n%s\n" % b"\n".join(re.findall(rb"^#define (\w+)", defined, re.MULTILINE))
+    macros = re.findall(rb"^#define (\w+)", defined, re.MULTILINE)
     return Omitted(functions, macros, [paths[name] for name in (*lists, *declared)])
 
 
 def misses_macros(plan: Plan, omitted: Omitted) -> bool:
     """Whether a file names a macro that is left out. A test of one would change with no error."""
-    words = _words(plan) if omitted.macros else set()
-    return not words.isdisjoint(omitted.macros.split())
+    return bool(omitted.macros) and not _words(plan).isdisjoint(omitted.macros)
 
 
 def followers(plan: Plan, omitted: Omitted, precompiled: Sequence[str]) -> list[str]:
@@ -111,15 +115,14 @@ def followers(plan: Plan, omitted: Omitted, precompiled: Sequence[str]) -> list[
     )
 
 
-def _own(plan: Plan) -> Iterator[Source]:
-    return (
-        Source(file.text or Path(path).read_bytes()) for path, file in plan.closure.files.items()
-    )
+@lru_cache(1)
+def _own(closure: Closure) -> list[Source]:
+    return [Source(file.text or Path(path).read_bytes()) for path, file in closure.files.items()]
 
 
 def _words(plan: Plan) -> set[bytes]:
     given = Source(os.fsencode(" ".join(macro.partition("=")[2] for macro in plan.request.macros)))
-    return given.words().union(*(source.words() for source in _own(plan)))
+    return given.words().union(*(source.words() for source in _own(plan.closure)))
 
 
 def _further(plan: Plan, precompiled: set[str]) -> Iterator[Source]:
@@ -132,7 +135,7 @@ def _further(plan: Plan, precompiled: set[str]) -> Iterator[Source]:
         for path in paths:
             if path not in precompiled and os.path.isfile(path):
                 yield (source := Source(Path(path).read_bytes()))
-                included = set(map(os.fsdecode, _LINE.findall(source.code))) - seen
+                included = set(map(os.fsdecode, _LINE.findall(source.text))) - seen
                 seen |= included
                 names += included
 

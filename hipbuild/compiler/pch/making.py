@@ -69,7 +69,11 @@ def make(
             facts = _survey(plan, steps(work, commands.macros(plan), folders), work, omitted)
     except ToolFailed:
         facts = None
-    if not facts or Record(*facts.record).gap:
+    if (
+        not facts
+        or Record(*facts.record).gap
+        or abridged.misses_macros(plan, Omitted(*facts.omitted))
+    ):
         shutil.rmtree(folder)
         return
     if facts.is_guarded and facts.names and fit.can_be_hoisted(facts, plan, candidate):
@@ -143,7 +147,7 @@ def _survey(plan: Plan, steps: Sequence[Step], work: Workspace, omitted: Omitted
         names |= Source(text).words()
     # The command line can also redefine or remove one of the compiler's own macros.
     words = _lines(names | touched)
-    missing = b" ".join(set(omitted.macros.split()) - touched - given)
+    missing = sorted(set(omitted.macros) - touched - given)
     return Facts(
         macros=fit.relevant_macros(plan, words),
         folders=fit.relevant_folders(plan, names_sought),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from hipbuild.compiler import commands
 from hipbuild.compiler.plan import Kind, Plan
@@ -28,7 +29,10 @@ def shaping(plan: Plan) -> list[str]:
 
 
 def level(plan: Plan) -> str:
-    return next((word for word in reversed(plan.request.host_flags) if word.startswith("-O")), "")
+    """Return the last -O option that is for the host's code."""
+    pairs = reversed(list(pairwise(commands.options(plan))))
+    own = (word for before, word in pairs if before == "-Xarch_host" or before[:2] != "-X")
+    return next((word for word in own if word.startswith("-O")), "")
 
 
 def path_maps(plan: Plan, inputs: Sequence[str]) -> list[str]:
