@@ -14,6 +14,9 @@ CORE = {"api-token-pasting", "cuda-arch-guards", "include-graph", "nvcc-flags", 
 CORE |= {"warp-spin-lock", "shift-by-32", "float-to-int-cast"}
 NOT_RUN = {path.parent.name for path in TESTS.glob("*/*/must-stop")}
 SLOW = {"rdc-static-library", "thrust-inside-kernel", "thrust-on-stream-with-cub"}
+# These run on the host alone, or load their kernels when they run.
+NO_KERNELS = {"amd-branch-on-cuda-route", "half-numeric-limits", "openmp-thread-per-part"}
+NO_KERNELS |= {"nvrtc-warp-sum", "ptx-file-loaded"}
 CASES = [
     pytest.param(
         case,
@@ -50,5 +53,5 @@ def test_more_shared_memory_than_the_gpu_has_is_said(tmp_path):
 @pytest.mark.parametrize("case", CASES)
 def test_compiles_for_other_targets(case, tmp_path):
     archs = ("gfx90a", "gfx1201") if ROCM_MAJOR >= 6 else ("gfx906", "gfx908")
-    listing = hipbuild("inspect", build_case(case, tmp_path, archs)).stdout
-    assert all(f": {arch}," in listing for arch in archs)
+    listing = hipbuild("inspect", build_case(case, tmp_path, archs), check=False).stdout
+    assert {f": {arch}," in listing for arch in archs} == {case.name not in NO_KERNELS}
