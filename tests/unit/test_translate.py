@@ -1,7 +1,9 @@
 """The tokenizer and `hipify`."""
 
+import re
+
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from hipbuild import HipBuildError, hipify, translators
@@ -169,8 +171,11 @@ def test_lines_are_kept(text):
 
 
 @given(texts([piece for piece in PLAIN if "<" not in piece]) | st.text("abc <=\n\"'/*"))
+@example("<<//\n<")
 def test_text_without_cuda_is_unchanged(text):
-    assert built(text) == text or "<<<" in "".join(text.replace("/**/", "").split())
+    # A launch may have spaces and comments between its chevrons.
+    gap = r"(?:\s|//[^\n]*\n|/\*.*?\*/)*"
+    assert built(text) == text or re.search(f"<{gap}<{gap}<", text, re.DOTALL)
 
 
 @given(st.binary())
