@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hipbuild.shadow.closure import Closure
+from hipbuild.terminal import without_colour
 from hipbuild.translate.declarations import is_macro_parameter
 from hipbuild.translate.lexer import Source
 from hipbuild.translate.repairs import device_bodies, repair
@@ -17,7 +18,6 @@ from hipbuild.translate.repairs.model import Fault, Place, Remark
 from hipbuild.translate.repairs.spaces import OVERLOADED
 from hipbuild.translate.rules import Edit, apply
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _DIAGNOSTIC = re.compile(r"^(\S.*?):(\d+):(\d+): (error|warning|note): (.*)", re.MULTILINE)
 _STARTS = re.compile(r"(error|warning|remark): ")
 # Notes that tell how the compiler got to a place, and not about another declaration.
@@ -49,7 +49,7 @@ def without_clues(messages: str) -> str:
     includes: list[str] = []
     is_clue = False
     for line in messages.splitlines(keepends=True):
-        plain = _COLOUR.sub("", line)
+        plain = without_colour(line)
         if plain.startswith("In file included from"):
             includes.append(line)
             continue
@@ -96,7 +96,7 @@ class _Error(NamedTuple):
 def _errors(messages: str, sources: _Sources) -> Iterator[_Error]:
     groups: list[tuple[str, _Error]] = []
     is_context = False
-    for path, line, column, kind, message in _DIAGNOSTIC.findall(_COLOUR.sub("", messages)):
+    for path, line, column, kind, message in _DIAGNOSTIC.findall(without_colour(messages)):
         place = sources.place(path, int(line), int(column))
         if kind != "note":
             groups.append(("error" if message.startswith(OVERLOADED) else kind, _Error([], [])))

@@ -94,9 +94,10 @@ def obtain(
     for form in (*map(best.abridged, cuts), best) if best else ():
         home = _home(plan, form)
         with suppress(OSError), files.locked(home / "lock"):
-            if not (_find(plan, form) or _has_been_tried(plan, home)):
+            if not (found := _find(plan, form)) and not _has_been_tried(plan, home):
                 making.make(plan, form, home / os.urandom(6).hex(), overlay, scratch)
-            if found := _find(plan, form):
+                found = _find(plan, form)
+            if found:
                 return found
     return None
 

@@ -1,40 +1,25 @@
-"""Running pip in this process, with a step of ours between reading its arguments and resolving.
-
-So pip alone reads its command line, requirements files, configuration and credentials. pip has no
-API for this. All that touches its internals, and every fork on its version, is in this file.
-"""
+"""What can be done with pip just before it resolves, and just after."""
 
 from __future__ import annotations
 
 import copy
 import hashlib
-import importlib
-import logging
 import os
 import re
-import sys
-import tarfile
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial, reduce
+from functools import reduce
 from operator import and_
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn, Protocol
+from typing import Any, NamedTuple, Protocol
 from unittest import mock
 
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from hipbuild import files
-from hipbuild.errors import HipBuildError, ToolFailed
-from hipbuild.pip import failure
+from hipbuild.errors import HipBuildError
+from hipbuild.pip.internals.access import explained, pip_hooks, pip_module, pip_version
 from hipbuild.pip.output import masked
-
-_OLDEST, _NEWEST_TESTED = (22, 0), (26, 3)
-# pip lets these through when an archive is damaged.
-_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, OSError)
 
 
 class Runner(Protocol):
@@ -112,7 +97,7 @@ class Pip:
         link, first = package.link, package.requirements[0]
         if not (package.is_editable or (link and link.is_existing_dir())):
             return None
-        with _explained(f"pip cannot get the source of {package.shown}"):
+        with explained(f"pip cannot get the source of {package.shown}"):
             self._hashes(package, link)
             if package.is_editable:
                 first.ensure_has_source_dir(self._preparer.src_dir)
@@ -123,7 +108,7 @@ class Pip:
 
     def fetch(self, package: Package, folder: Path) -> Path | None:
         """Unpack the source, running none of it, and return the project; None if it has none."""
-        with _explained(f"pip cannot get the source of {package.shown}"):
+        with explained(f"pip cannot get the source of {package.shown}"):
             link = package.link or self._find(package, is_wheel=False)
             if not link or link.is_wheel:
                 return None
@@ -132,7 +117,7 @@ class Pip:
 
     def fetch_wheel(self, package: Package) -> Path | None:
         """Return the wheel that pip would take for a package that has no source."""
-        with _explained(f"pip cannot get {package.shown}"):
+        with explained(f"pip cannot get {package.shown}"):
             link = package.link or self._find(package, is_wheel=True)
             return Path(self._download(package, link, "").path) if link else None
 
@@ -167,7 +152,7 @@ class Pip:
         preparer.require_hashes = False
         if not isolated:
             preparer.build_isolation = "off" if isinstance(preparer.build_isolation, str) else False
-        constructors = _pip("req.constructors")
+        constructors = pip_module("req.constructors")
         make = (
             constructors.install_req_from_editable
             if editable
@@ -176,7 +161,9 @@ class Pip:
         item = make(project.as_uri())
         item.config_settings = getattr(package.requirements[0], "config_settings", None)
         item.use_pep517 = item.permit_editable_wheels = True  # Later versions assume both.
-        caller = getattr(_hooks(), "BuildBackendHookCaller", None) or _hooks().Pep517HookCaller
+        caller = (
+            getattr(pip_hooks(), "BuildBackendHookCaller", None) or pip_hooks().Pep517HookCaller
+        )
         call_hook = caller._call_hook
 
         def call_with_runner(backend: Any, *arguments: Any) -> Any:
@@ -185,7 +172,7 @@ class Pip:
 
         output.mkdir()
         with (
-            _explained(f"{package.shown} does not build"),
+            explained(f"{package.shown} does not build"),
             mock.patch.object(caller, "_call_hook", call_with_runner),
         ):
             if editable:
@@ -208,7 +195,7 @@ class Pip:
         first = package.requirements[0]
         extras = ",".join(sorted({e for item in package.requirements for e in item.extras}))
         digest = hashlib.sha256(wheel.read_bytes()).hexdigest()
-        item = _pip("req.constructors").install_req_from_line(
+        item = pip_module("req.constructors").install_req_from_line(
             f"{first.name or name}[{extras}] @ {wheel.as_uri()}",
             comes_from=first.comes_from,
             user_supplied=True,
@@ -241,7 +228,7 @@ class Pip:
                 item.should_reinstall = installed.get(name, item.should_reinstall)
                 # What `pip freeze` and --report show must not be a temporary file.
                 item.download_info, item.original_link = package.origin, package.link
-                if _version() < (22, 2):  # These work it out as they install.
+                if pip_version() < (22, 2):  # These work it out as they install.
                     item.source_dir, item.editable = package.top, package.is_editable
         return self._resolved
 
@@ -255,7 +242,7 @@ class Pip:
                 item.needs_more_preparation = False
         for name, item in items.items():
             if item.link and item.is_wheel:
-                version = _pip("models.wheel").Wheel(item.link.filename).version
+                version = pip_module("models.wheel").Wheel(item.link.filename).version
                 yield Chosen(name, version, item.local_file_path and Path(item.local_file_path))
             elif item.source_dir:
                 yield Chosen(name, item.metadata["Version"], None)
@@ -288,7 +275,7 @@ class Pip:
     def _download(self, package: Package, link: Any, folder: str) -> Any:
         """Return pip's `File`. Anything but a wheel is also unpacked."""
         download, verbosity = self._preparer._download, self._preparer.verbosity
-        unpack = _pip("operations.prepare").unpack_url
+        unpack = pip_module("operations.prepare").unpack_url
         file = unpack(link, folder, download, verbosity, hashes=self._hashes(package, link))
         package.origin, package.top = _origin(link, folder), folder
         return file
@@ -315,135 +302,6 @@ class Pip:
         return next((link for link in allowed if link.is_wheel == is_wheel), None)
 
 
-def run(
-    action: str,
-    words: Sequence[str],
-    before: Callable[[Pip], None],
-    after: Callable[[Pip], None],
-) -> None:
-    """Run `pip ACTION WORDS`, with a step before it resolves and one before it changes anything."""
-    with _with_known_pip():
-        command = _pip("commands").create_command(action, isolated="--isolated" in words)
-        make_resolver, run_command = command.make_resolver, command.run
-    failures: list[HipBuildError] = []
-    operands: list[str] = []
-
-    def resolve(resolver: Any, parts: Any, requirements: Any, **options: Any) -> Any:
-        del resolver.resolve
-        pip = Pip(requirements, resolver, parts)
-        before(pip)
-        resolved = pip.resolve(**options)
-        after(pip)
-        return resolved
-
-    def make_our_resolver(**parts: Any) -> Any:
-        resolver = make_resolver(**parts)
-        resolver.resolve = partial(resolve, resolver, parts | {"words": operands})
-        return resolver
-
-    def run_and_keep_our_errors(options: Any, arguments: list[str]) -> Any:
-        operands.extend(arguments)
-        try:
-            with _with_known_pip():
-                return run_command(options, arguments)
-        except HipBuildError as error:
-            failures.append(error)
-            return 1
-
-    def refuse(message: str) -> NoReturn:
-        raise HipBuildError(masked(message), f"See `pip {action} --help`.")
-
-    command.make_resolver, command.run = make_our_resolver, run_and_keep_our_errors
-    command.parser.error = refuse
-    with _explained(f"pip {action} cannot start"), _failed_commands() as outputs:
-        status = command.main(["--use-pep517", *words])
-    if status and outputs:
-        cause = failures[0].cause if failures else "pip cannot build a package"
-        raise failure.explained(cause, masked(outputs[0]).splitlines())
-    if failures:
-        raise failures[0]
-    if status:
-        raise ToolFailed(f"pip failed with status {status}", status)
-
-
-@contextmanager
-def _failed_commands() -> Iterator[list[str]]:
-    """Collect the output of the commands that pip runs itself, and reports as failed."""
-    outputs: list[str] = []
-
-    def collect(record: logging.LogRecord) -> bool:
-        arguments: Any = record.args
-        for error in arguments or ():
-            is_failure = isinstance(error, _pip("exceptions").InstallationSubprocessError)
-            # It is between two lines of pip's. With -v, it has been shown and is not kept.
-            if is_failure and (output := str(error.context).splitlines()[1:-1]):
-                outputs.append("\n".join(output))
-        return True
-
-    logger = logging.getLogger("pip.subprocessor")
-    logger.addFilter(collect)
-    try:
-        yield outputs
-    finally:
-        logger.removeFilter(collect)
-
-
-def _version() -> tuple[int, ...]:
-    try:
-        text = importlib.import_module("pip").__version__
-    except ImportError:
-        raise HipBuildError(
-            f"pip is not installed for {sys.executable}",
-            "Install it with `python -m ensurepip`, or use `hipbuild run -- uv pip install`.",
-        ) from None
-    return tuple(int(part) for part in text.split(".")[:2] if part.isdigit())
-
-
-@contextmanager
-def _with_known_pip() -> Iterator[None]:
-    """Refuse a pip that is too old, and explain a failure that a newer one may have caused."""
-    version = _version()
-    found, oldest, newest = (".".join(map(str, v)) for v in (version, _OLDEST, _NEWEST_TESTED))
-    if version < _OLDEST:
-        raise HipBuildError(
-            f"pip {found} is too old; hipbuild needs {oldest} or later",
-            "Run `python -m pip install --upgrade pip`.",
-        )
-    try:
-        yield
-    except (AttributeError, ImportError, KeyError, TypeError) as error:
-        if version <= _NEWEST_TESTED:
-            raise
-        raise HipBuildError(
-            f"pip {found} has changed in a way that this hipbuild does not know ({error!r})",
-            f"Upgrade hipbuild, install pip {newest}, or use `hipbuild run -- pip install`.",
-        ) from None
-
-
-def _hooks() -> Any:
-    name = "pyproject_hooks" if _version() >= (23, 0) else "pep517.wrappers"
-    return importlib.import_module(f"pip._vendor.{name}")
-
-
-def _pip(module: str) -> Any:
-    return importlib.import_module(f"pip._internal.{module}")
-
-
-@contextmanager
-def _explained(cause: str) -> Iterator[None]:
-    hooks, errors = _hooks(), _pip("exceptions")
-    try:
-        yield
-    except (errors.PipError, hooks.BackendUnavailable, hooks.HookMissing, *_DAMAGE) as error:
-        if isinstance(error, errors.DiagnosticPipError):
-            details = [error.message, error.context]
-        elif isinstance(error, errors.HashError):
-            details = [error.head, error.body()]
-        else:
-            details = [getattr(error, "traceback", "") or error]
-        raise HipBuildError(cause, masked("\n".join(map(str, filter(None, details))))) from None
-
-
 def _package(requirements: list[Any]) -> Package:
     first = min(requirements, key=lambda item: not item.editable)
     requirements.sort(key=lambda item: item is not first)
@@ -458,7 +316,7 @@ def _name(item: Any) -> str:
 
 
 def _origin(link: Any, folder: str) -> Any:
-    return _pip("utils.direct_url_helpers").direct_url_from_link(link, folder)
+    return pip_module("utils.direct_url_helpers").direct_url_from_link(link, folder)
 
 
 def _project(top: Path, link: Any) -> Path:
