@@ -68,6 +68,8 @@ def test_flash_attention(arch, flash, tmp_path):
         if not re.fullmatch(r"flash_fwd_hdim(64|128)_fp16(_causal)?_sm80", source.stem):
             source.write_text("")
     env = {"HIPBUILD_ARCH": arch, "HIPBUILD_ROUTE": "cuda", "FLASH_ATTENTION_FORCE_BUILD": "TRUE"}
+    # Its setup.py would take half the cores, and one needs half an hour for these four files.
+    env["MAX_JOBS"] = "2"
     hipbuild("pip", "install", "--no-deps", "--target", tmp_path, flash, env=env)
     printed = simulate(
         arch, sys.executable, PROGRAMS / "attention.py", env={"PYTHONPATH": tmp_path}
