@@ -161,6 +161,16 @@ def test_second():
     assert corpus.count() == 3
 
 
+def test_numpy_is_seeded_for_a_test_that_imports_it_itself(corpus):
+    corpus.write("""
+def test_it():
+    import numpy
+    launch()
+    assert numpy.random.random() == numpy.random.RandomState(0).random()
+""")
+    assert corpus.run("--arch", "gfx942")[0] == 0
+
+
 def test_given_wheels_and_a_sample(corpus):
     tests = (
         "@pytest.mark.parametrize('n', range(20))\ndef test_many(n): launch()\n"

@@ -4,11 +4,13 @@ The journal has a JSON object a line: a test's start, its result, or how many we
 """
 
 import hashlib
+import importlib
 import json
 import random
 import re
 import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -60,8 +62,8 @@ class Journal:
         signal.alarm(self._seconds)
         # A test's inputs must not depend on where the run was resumed.
         random.seed(0)
-        if numpy := sys.modules.get("numpy"):
-            numpy.random.seed(0)
+        with suppress(ImportError):  # A script imports NumPy only once it is running.
+            importlib.import_module("numpy.random").seed(0)
         if torch := sys.modules.get("torch"):
             torch.manual_seed(0)
 
