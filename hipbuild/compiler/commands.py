@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from hipbuild import files
 from hipbuild.compiler import flags, host_clang, portable
 from hipbuild.compiler.plan import Kind, Plan
 from hipbuild.rocm import targets
@@ -88,7 +89,15 @@ def path_maps(plan: Plan) -> list[str]:
 def passing_folders(plan: Plan) -> dict[str, str]:
     """Return the folders that are elsewhere in another build of the object, with lasting names."""
     paths = [plan.cwd, plan.source.path, *(folder for _, folder in plan.folders)]
-    return {**portable.temporary_folders(paths), str(plan.toolkit.root): "cuda"}
+    toolkit, cache = str(plan.toolkit.root), str(plan.toolkit.cache.root)
+    # A component's generated headers move with the cache, and with each version of hipbuild.
+    by_area = {
+        folder.removeprefix(f"{cache}/").partition("/")[0]: folder
+        for _, folder in plan.folders
+        if folder.startswith(f"{cache}/") and not files.is_under(folder, toolkit)
+    }
+    generated = {folder: area for area, folder in by_area.items()}
+    return {**portable.temporary_folders(paths), **generated, toolkit: "cuda"}
 
 
 def flatten(pairs: Iterable[tuple[str, str]]) -> list[str]:

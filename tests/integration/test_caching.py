@@ -58,11 +58,18 @@ def edit(path, old, new):
     os.utime(path, ns=(dates.st_atime_ns, dates.st_mtime_ns))
 
 
+def upgrade(folder, name, line):
+    """Give builds in a folder a hipbuild of their own, and add a line to one of its files."""
+    if not (folder / "hipbuild").exists():
+        shutil.copytree(PACKAGE, folder / "hipbuild")
+        shutil.copytree(hipbuild.cmake_dir(), folder / "cmake")
+    with (folder / "hipbuild" / name).open("a") as file:
+        print(line, file=file)
+
+
 def other_name_table(folder):
-    copy = shutil.copytree(PACKAGE, folder / "hipbuild")
-    shutil.copytree(hipbuild.cmake_dir(), folder / "cmake")
-    with (copy / "translate/macros.py").open("a") as table:
-        table.write('RENAMES[b"cudaMemcpyHostToDevice"] = b"hipMemcpyDefault"\n')
+    line = 'RENAMES[b"cudaMemcpyHostToDevice"] = b"hipMemcpyDefault"'
+    upgrade(folder, "translate/macros.py", line)
 
 
 CHANGES = {
@@ -93,6 +100,26 @@ def test_a_changed_input_never_gives_the_old_object(tmp_path, name):
     result, after = compile_(tmp_path, *flags, **(change if isinstance(change, dict) else {}))
     assert compiled(result) == 1
     assert after != before
+
+
+def test_an_object_that_uses_torch_outlasts_an_upgrade_and_suits_another_cache(tmp_path):
+    names = "ATen/ATen.h", "c10/hip/impl/hip_cmake_macros.h", "c10/hip/HIPGuard.h"
+    torch = write(tmp_path / "torch", dict.fromkeys(names, "#pragma once\n"))
+    kernel = "__global__ void k(int* p) { *p = one; }"
+    write(tmp_path, {"k.cu": f"enum {{ one = 1 }};\n#include <c10/cuda/CUDAGuard.h>\n{kernel}"})
+
+    def build(**env):
+        result, code = compile_(tmp_path, f"-I{torch}", **env)
+        return compiled(result), code
+
+    _, code = build()
+    upgrade(tmp_path, "doctor.py", "UNRELATED = 1")
+    assert build() == (0, code)
+    assert build(HIPBUILD_CACHE_DIR=tmp_path / "another") == (0, code)
+    upgrade(tmp_path, "components/torch/headers.py", '_names = lambda _: "#define one 2"')
+    count, after = build()
+    assert count == 1
+    assert after != code
 
 
 def test_a_header_named_by_a_macro_is_not_taken_from_another_folder(tmp_path):
