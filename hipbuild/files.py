@@ -12,6 +12,8 @@ from pathlib import Path
 from hipbuild.errors import HipBuildError
 
 MAX_SOURCE_SIZE = 256 * 1024**2
+#: A descriptor to give beside an absolute path. The kernel ignores it, and a mirror the whole call.
+UNWATCHED = -0x6869
 
 
 def digest(*parts: object) -> str:
@@ -27,9 +29,37 @@ def digest(*parts: object) -> str:
 def stamp(path: str | Path) -> list[int]:
     """Return what changes whenever a file is edited or replaced; nothing if it is missing."""
     try:
-        status = os.stat(path)
+        return _stamp(os.stat(path))
     except OSError:
         return []
+
+
+def is_untouched(path: str, earlier: list[int]) -> bool:
+    """Whether a file still has a stamp. If it seems not to, the caller must look properly."""
+    try:
+        return _stamp(_glance(path)) == earlier
+    except OSError:
+        return False
+
+
+def have_sizes(folder: Path, sizes: Mapping[str, int]) -> bool:
+    """Whether the files and links that were written to a folder still seem whole."""
+    try:
+        found = (_glance(f"{folder}/{name}", follow=False).st_size for name in sizes)
+        return list(found) == list(sizes.values())
+    except OSError:
+        return False
+
+
+def _glance(path: str, follow: bool = True) -> os.stat_result:
+    """Look at a file without waiting for a mirror, which may then not have it yet.
+
+    Each compilation checks thousands of files, and a call that a mirror hears of is far slower.
+    """
+    return os.stat(path, dir_fd=UNWATCHED if path[:1] == "/" else None, follow_symlinks=follow)
+
+
+def _stamp(status: os.stat_result) -> list[int]:
     return [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
 
 

@@ -86,9 +86,8 @@ class Present:
         known = self._values
         for fact, value in record.facts.items():
             if fact not in known:
-                is_untouched = fact in record.stamps and record.stamps[fact] == files.stamp(
-                    fact[1:]
-                )
+                stamp = record.stamps.get(fact)
+                is_untouched = stamp and files.is_untouched(fact[1:], stamp)
                 known[fact] = value if is_untouched else self._find(fact[0], fact[1:])
             if known[fact] != value:
                 yield fact

@@ -182,7 +182,7 @@ class Toolkit:
     def _ensure(self) -> None:
         old = read_json(self.manifest)
         sizes: dict[str, int] = old.get("files", {})
-        if old.get("identity") != self.identity or sizes != self._sizes(sizes):
+        if old.get("identity") != self.identity or not files.have_sizes(self.root, sizes):
             if not self.is_fixed:
                 self.cache.entry(_AREA, self.root.name)
             sizes = self._write(sizes)
@@ -220,13 +220,7 @@ class Toolkit:
                 files.update(self.root / name, content.text, 0o700)
             else:
                 files.update(self.root / name, content)
-        return self._sizes(wanted)
-
-    def _sizes(self, names: dict[str, Any]) -> dict[str, int]:
-        try:
-            return {name: os.lstat(f"{self.root}/{name}").st_size for name in names}
-        except OSError:
-            return {}
+        return {name: os.lstat(f"{self.root}/{name}").st_size for name in wanted}
 
 
 def settings_in(root: Path) -> Settings | None:

@@ -2,12 +2,15 @@
 
 import ctypes
 import os
+import subprocess
 import sys
 import time
 
 import pytest
 from projects import OFFLINE, git, install, installed, project, release
 from support import compiled, run, write
+
+from hipbuild.pip.mirror import watch
 
 # Runs hipbuild where the numbered system calls are refused, and with no capabilities to gain.
 CONFINED = """
@@ -103,6 +106,22 @@ def test_objects_of_neighbouring_sources_are_found_in_the_cache(tmp_path):
     code = "sh('nvcc -c $PWD/../common/k.cu'); out['k.o'] = Path('k.o')"
     source = project(tmp_path / "p", code)
     assert [compiled(install(tmp_path, "-U", source)) for _ in range(2)] == [1, 0]
+
+
+def test_only_hipbuilds_own_checks_of_stamps_go_unheard(tmp_path):
+    code = """if True:
+    import os
+    from hipbuild import files
+    assert files.is_untouched(os.path.abspath("glanced"), files.stamp("same"))
+    assert not files.is_untouched("relative", files.stamp("same"))
+    os.stat(os.path.abspath("other"), dir_fd=-1)
+    """
+    write(tmp_path, dict.fromkeys(("same", "relative", "other"), ""))
+    os.link(tmp_path / "same", tmp_path / "glanced")
+    heard = set()
+    with watch.watching(lambda path, _: heard.add(os.path.basename(path))) as enter:
+        subprocess.run([sys.executable, "-c", code], cwd=tmp_path, preexec_fn=enter, check=True)
+    assert heard & set(os.listdir(tmp_path)) == {"same", "relative", "other"}
 
 
 def test_a_server_that_a_build_starts_outlives_it(tmp_path):

@@ -73,7 +73,7 @@ def folder(cache: Cache, include: Path, version: str) -> Path:
     entry = cache.entry("torch", key, writes=False)
     root = entry / "include"
     sizes = read_record(entry / "sizes")
-    if not sizes or any(files.stamp(root / name)[:1] != [size] for name, size in sizes.items()):
+    if not sizes or not files.have_sizes(root, sizes):
         with files.locked(cache.entry("torch", key) / "lock"):
             headers = contents(include)
             for name, text in headers.items():

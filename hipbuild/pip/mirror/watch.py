@@ -129,9 +129,13 @@ def watching(handler: Handler) -> Iterator[Callable[[], None]]:
 
 
 def _filter() -> bytes:
+    from hipbuild.files import UNWATCHED  # The helper runs this file without its package.
+
     load, equals, answer = 0x20, 0x15, 0x06
     allow, notify, refuse = 0x7FFF0000, 0x7FC00000, 0x50000 | errno.ENOSYS
     code = [(load, 0, 0, 4), (equals, 1, 0, 0xC000003E), (answer, 0, 0, allow), (load, 0, 0, 0)]
+    code += (equals, 0, 4, _NEWFSTATAT), (load, 0, 0, 16), (equals, 0, 1, UNWATCHED % 2**32)
+    code += (answer, 0, 0, allow), (answer, 0, 0, notify)
     for numbers, verdict in ((_CALLS, notify), (_WITHHELD, refuse)):
         for number in numbers:
             code += (equals, 0, 1, number), (answer, 0, 0, verdict)
