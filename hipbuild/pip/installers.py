@@ -21,7 +21,7 @@ from hipbuild import files, ownwheel, process
 from hipbuild.errors import say
 from hipbuild.pip.output import masked
 from hipbuild.run import Build
-from hipbuild.toolkit.standin import own_version
+from hipbuild.toolkit import version
 
 #: Names a folder where installers leave each wheel that they build, and what they were asked for.
 RECORDS = "_HIPBUILD_BUILT"
@@ -58,12 +58,11 @@ def for_command(command: Sequence[str]) -> Installer:
 
 def environment(build: Build) -> dict[str, str]:
     """Return the variables for a command that may start either installer, in any way."""
-    version = build.toolkit.version if build.toolkit else own_version()
     path = ":".join(filter(None, [str(_STARTUP_HOOK), build.environment.get("PYTHONPATH")]))
     variables = {
         "HipBuild_DIR": hipbuild.cmake_dir(),
         **build.environment,
-        **ownwheel.environment(build.cache, version),
+        **ownwheel.environment(build.cache, version.remembered(build.cache)),
         "PYTHONPATH": path,
         "PIP_USE_PEP517": "1",
     }

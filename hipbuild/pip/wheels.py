@@ -56,10 +56,13 @@ def finish(
         if not (found := next(filter(None, map(_INFO.match, archive.namelist())), None)):
             raise HipBuildError(f"the build made {wheel.name} without a RECORD, so it is no wheel")
         info = found[0]
-        if record:
-            changed[f"{info}/{wheel_record.NAME}"] = record.encoded()
+        place = f"{info}/{wheel_record.NAME}"
+        recorded = archive.read(place) if place in archive.namelist() else b""
+        if record and record.encoded() != recorded:
+            changed[place] = record.encoded()
         if not label:
-            _rewrite(archive, info, changed, str, wheel)
+            if changed:
+                _rewrite(archive, info, changed, str, wheel)
             return wheel
         name, _, tags = wheel.name.split("-", 2)
         old = parse_wheel_filename(wheel.name)[1]

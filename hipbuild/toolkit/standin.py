@@ -19,7 +19,7 @@ from hipbuild.rocm import hipcc, installation, targets
 from hipbuild.rocm.backend import MANIFEST
 from hipbuild.settings import FIELDS, Rank, Settings, of_running_build, variable
 from hipbuild.shadow.store import Store
-from hipbuild.toolkit import characters, layout, libraries
+from hipbuild.toolkit import characters, layout, libraries, version
 
 _PACKAGE = Path(__file__).parent.parent
 # The toolkit of the build that is running.
@@ -54,7 +54,7 @@ class Toolkit:
         )
         self.compiler = hipcc.interrogate(self.rocm, settings.arch, self.cache)
         #: Stands for hipbuild's own code.
-        self.version = own_version()
+        self.version = version.remembered(self.cache)
         #: Stands for everything here that can change an object, and is the same on any machine.
         self.digest = files.digest(
             (self.version, settings.rename, settings.arch, settings.route, settings.warp),
@@ -249,17 +249,6 @@ def read_json(path: Path) -> dict[str, Any]:
         return dict(json.loads(path.read_bytes()))
     except (OSError, ValueError):
         return {}
-
-
-def own_version() -> str:
-    """Digest hipbuild's own files, so that any upgrade or edit renews the toolkit."""
-    contents: list[bytes] = []
-    for folder, subfolders, names in os.walk(_PACKAGE):
-        subfolders[:] = sorted(set(subfolders) - {"__pycache__", "cmake"})
-        for name in sorted(names):
-            with open(f"{folder}/{name}", "rb") as file:
-                contents += name.encode(), file.read()
-    return files.digest(*contents)
 
 
 def joined(separator: str, *parts: Path | str | None) -> str:

@@ -16,7 +16,7 @@ from corpus.plans import Plan, Suite
 from corpus.results import Run
 from corpus.steps import call, forget, kept, tree_digest
 from hipbuild import files
-from hipbuild.toolkit.standin import own_version
+from hipbuild.toolkit.version import own_version
 
 _RUNNER = ("running.py", "sources.py")
 
